@@ -14,7 +14,6 @@ ctests_support_libsupport_la_LIBADD = $(CMOCKA_LIBS)
 
 ctests_support_libpapisupport_la_SOURCES = \
 	ctests/support/papi_support.c ctests/support/papi_support.h
-ctests_support_libpapisupport_la_CPPFLAGS = $(AM_CPPFLAGS) $(PAPI_CPPFLAGS)
 
 check_PROGRAMS += ctests/support/selftest
 TESTS += ctests/support/selftest
