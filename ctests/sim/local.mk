@@ -1,2 +1,35 @@
 # SPDX-License-Identifier: BSD-3-Clause
-# Tests on simulated machines.
+# The simulator, and the tests on its machines.
+
+EXTRA_DIST += ctests/sim/machines ctests/sim/perf.sh
+AM_TESTS_ENVIRONMENT += export SIM_RUN='$(abs_builddir)/ctests/sim/sim-run';
+
+check_LTLIBRARIES += ctests/sim/libsimkernel.la ctests/sim/libenter.la
+sim_kernel = ctests/sim/.libs/libsimkernel.so
+$(sim_kernel): ctests/sim/libsimkernel.la ;
+
+ctests_sim_libsimkernel_la_SOURCES = \
+	ctests/sim/model/admit.c ctests/sim/model/arm.c ctests/sim/model/counter.c \
+	ctests/sim/model/events.c ctests/sim/model/ibs.c ctests/sim/model/libpfm.c \
+	ctests/sim/model/log.c ctests/sim/model/machine.c ctests/sim/model/model.h \
+	ctests/sim/model/power.c ctests/sim/model/proc.c ctests/sim/model/rdpmc.c \
+	ctests/sim/model/read.c ctests/sim/model/s390.c ctests/sim/model/schedule.c \
+	ctests/sim/model/syscalls.c ctests/sim/model/x86.c ctests/sim/tree.h ctests/sim/weights.h
+ctests_sim_libsimkernel_la_CFLAGS = $(PRODUCT_CFLAGS) -fvisibility=hidden
+ctests_sim_libsimkernel_la_LDFLAGS = -module -avoid-version -rpath /nowhere -Wl,-z,now
+
+sim_paths = -DSIM_MACHINES='"$(abs_srcdir)/ctests/sim/machines"' \
+	-DSIM_MODEL='"$(abs_builddir)/$(sim_kernel)"'
+
+ctests_sim_libenter_la_SOURCES = \
+	ctests/sim/run/description.c ctests/sim/run/description.h \
+	ctests/sim/run/enter.c ctests/sim/run/enter.h
+ctests_sim_libenter_la_CPPFLAGS = $(AM_CPPFLAGS) $(sim_paths)
+
+check_PROGRAMS += ctests/sim/sim-run
+ctests_sim_sim_run_SOURCES = ctests/sim/run/main.c
+ctests_sim_sim_run_CPPFLAGS = $(AM_CPPFLAGS) $(sim_paths)
+ctests_sim_sim_run_LDADD = ctests/sim/libenter.la
+EXTRA_ctests_sim_sim_run_DEPENDENCIES = $(sim_kernel)
+
+TESTS += ctests/sim/perf.sh
