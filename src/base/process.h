@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* State of the whole process: the lock over the library's caches, and forks. */
+#ifndef EVFIT_BASE_PROCESS_H
+#define EVFIT_BASE_PROCESS_H
+
+#include <stdint.h>
+
+/* Guards names, definitions and libpfm4. It is not recursive, and a fork leaves it free. */
+void library_lock(void);
+void library_unlock(void);
+
+/* Differs between a process and its forked child. Reading it is no system call. */
+extern uint32_t process_generation __attribute__((visibility("hidden")));
+
+#endif

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* An event: the kernel events that one name stands for, whose counts add up to its value. */
+#ifndef EVFIT_EVENT_EVENT_H
+#define EVFIT_EVENT_EVENT_H
+
+#include <stddef.h>
+
+#include "base/request.h"
+
+struct event {
+	const char *name;
+	const char *description;
+	char unit[32]; /* empty for a number of events */
+	double scale;
+	struct request *parts; /* one for each core type, or for each CPU of an uncore PMU */
+	size_t part_count;
+	struct event *next_in_bucket;
+};
+
+/*
+ * Parses a name, or finds it parsed: events live as long as the process, and one name always
+ * gives one pointer. It takes the library lock.
+ */
+int event_resolve(const char *name, const struct event **event);
+
+#endif

@@ -1,0 +1,147 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* libevfit: opens each perf event in the best form that this machine allows, and says how. */
+#ifndef EVFIT_H
+#define EVFIT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define EVFIT_API __attribute__((visibility("default")))
+
+/* The longest event name, in bytes. */
+#define EVFIT_NAME_MAX 1023
+
+EVFIT_API const char *evfit_version(void);
+
+/*
+ * Errors. A function that can fail returns one of these, all negative, and changes nothing.
+ * Later releases may add more.
+ */
+enum evfit_status {
+	EVFIT_OK = 0,
+	EVFIT_EINVALID = -1,	  /* a malformed name or argument, or a call out of order */
+	EVFIT_EUNKNOWN = -2,	  /* no such event here */
+	EVFIT_ENOPMU = -3,	  /* the event's PMU is missing */
+	EVFIT_EPERMISSION = -4,	  /* perf_event_paranoid, capabilities or ptrace rules */
+	EVFIT_EFILTERED = -5,	  /* a system-call filter, or a kernel without perf events */
+	EVFIT_EUNAUTHORISED = -6, /* an s390 counter set that this partition may not use */
+	EVFIT_ECONFLICT = -7,	  /* no free counter */
+	EVFIT_EUNSUPPORTED = -8,  /* the event exists, but not in the form asked for */
+	EVFIT_EDESCRIPTORS = -9,  /* the limit on open files */
+	EVFIT_ELOCKED = -10,	  /* the limit on locked memory */
+	EVFIT_ENOMEM = -11,
+	EVFIT_ESYSTEM = -12,
+};
+
+struct evfit_refusal {
+	enum evfit_status status;
+	const char *cause;
+	const char *fix;
+};
+
+/* The calling thread's last refusal. Both stay valid until its next call that fails. */
+EVFIT_API const struct evfit_refusal *evfit_last_refusal(void);
+/* The same as one line, with cause and fix; empty if there was none. */
+EVFIT_API const char *evfit_last_error(void);
+
+/* Sets of counted events. One thread at a time may use a set. */
+
+enum evfit_domain {
+	EVFIT_DOMAIN_USER = 1 << 0,
+	EVFIT_DOMAIN_KERNEL = 1 << 1,
+	EVFIT_DOMAIN_HYPERVISOR = 1 << 2,
+	/* Only a preference: the policy may widen or narrow it, and records that. */
+	EVFIT_DOMAIN_OPEN = 1 << 3,
+};
+
+enum evfit_flag {
+	EVFIT_INHERIT = 1 << 0,	  /* also threads and children that start after the last add */
+	EVFIT_MULTIPLEX = 1 << 1, /* events may take turns on the counters; values are scaled */
+	EVFIT_ON_EXEC = 1 << 2,	  /* counting begins when the task next calls exec */
+	EVFIT_ON_CPU = 1 << 3,	  /* only on the CPU that `cpu` names */
+};
+
+/* Zero it, then set `size`: all zeroes mean the calling thread, in the default domain. */
+struct evfit_options {
+	size_t size; /* sizeof(struct evfit_options) */
+	pid_t pid;   /* a task; 0 for the thread that adds; -1 for all, with EVFIT_ON_CPU */
+	int32_t cpu;
+	uint32_t domain; /* enum evfit_domain; an event's own modifiers come first */
+	uint32_t flags;	 /* enum evfit_flag */
+};
+
+struct evfit_set;
+
+/* `options` may be NULL. An empty set holds no descriptor. */
+EVFIT_API int evfit_set_new(const struct evfit_options *options, struct evfit_set **set);
+EVFIT_API void evfit_set_free(struct evfit_set *set);
+/* Reopens a stopped set's events under other options. */
+EVFIT_API int evfit_set_configure(struct evfit_set *set, const struct evfit_options *options);
+
+/* Returns the event's slot: the lowest free one, from 0. The set must be stopped. */
+EVFIT_API int evfit_set_add(struct evfit_set *set, const char *name);
+/* The other events keep their slots. */
+EVFIT_API int evfit_set_remove(struct evfit_set *set, int slot);
+
+/* Counts from zero. */
+EVFIT_API int evfit_set_start(struct evfit_set *set);
+EVFIT_API int evfit_set_stop(struct evfit_set *set);
+/* Fills values[slot] for each event, running or stopped. Safe in a signal handler, as reset is. */
+EVFIT_API int evfit_set_read(struct evfit_set *set, int64_t *values);
+EVFIT_API int evfit_set_reset(struct evfit_set *set);
+
+/* Decisions: what was asked, what was opened, and why they differ. */
+
+struct perf_event_attr;
+
+struct evfit_remark {
+	const struct evfit_remark *next;
+	const char *rule; /* a stable short name, such as "precise-step-down" */
+	const char *reason;
+};
+
+struct evfit_opened {
+	const struct evfit_opened *next;
+	const char *term; /* the name that this kernel event counts for */
+	const char *pmu;
+	const struct perf_event_attr *attr;
+	int32_t cpu; /* -1 for any */
+	bool helper; /* a group leader that the PMU demands; its count is not used */
+};
+
+/* From the last start to the last read. Resets do not touch it. */
+struct evfit_coverage {
+	int64_t count;
+	uint64_t time_enabled; /* nanoseconds */
+	uint64_t time_running; /* 0 while time_enabled is not: the event was not counted */
+	uint64_t lost_samples;
+	bool estimated; /* the count was scaled up */
+};
+
+/* The library allocates it, so later releases may add fields at the end. */
+struct evfit_decision {
+	const char *name;
+	const char *description;
+	const char *formula; /* over the terms' names; NULL for a plain event */
+	const char *unit;    /* of count times scale; NULL for a number of events */
+	double scale;
+	const struct evfit_opened *opened;
+	const struct evfit_remark *moves; /* what the policy changed */
+	const struct evfit_remark *notes; /* what to know before trusting the value */
+	struct evfit_coverage coverage;
+};
+
+EVFIT_API int evfit_set_explain(struct evfit_set *set, int slot, struct evfit_decision **decision);
+EVFIT_API void evfit_decision_free(struct evfit_decision *decision);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
