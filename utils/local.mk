@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # The evfit command.
 
-bin_PROGRAMS += utils/evfit
+EXTRA_PROGRAMS += utils/evfit
 utils_evfit_SOURCES = \
 	utils/child.c utils/child.h utils/commands.h utils/installation.c utils/installation.h \
 	utils/main.c utils/message.c utils/message.h utils/terminal.c utils/terminal.h
