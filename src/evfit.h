@@ -140,6 +140,126 @@ struct evfit_decision {
 EVFIT_API int evfit_set_explain(struct evfit_set *set, int slot, struct evfit_decision **decision);
 EVFIT_API void evfit_decision_free(struct evfit_decision *decision);
 
+/*
+ * Memory samples. A sampler takes one of MEM_LOADS, MEM_STORES, MEM_FAULTS and MEM_SAMPLES, which
+ * :period=N, :ldlat=CYCLES and :rearm[=PERCENT] may follow. One thread at a time may use it.
+ */
+
+enum evfit_source {
+	EVFIT_SOURCE_UNKNOWN,
+	EVFIT_SOURCE_FAULT,   /* a page fault: as a rule, the first touch of the page */
+	EVFIT_SOURCE_REARMED, /* a fault on a page that had been touched before */
+	EVFIT_SOURCE_PEBS,
+	EVFIT_SOURCE_IBS,
+	EVFIT_SOURCE_POWER,
+};
+
+enum evfit_access {
+	EVFIT_ACCESS_UNKNOWN,
+	EVFIT_ACCESS_LOAD,
+	EVFIT_ACCESS_STORE,
+};
+
+/* Where the data was found. */
+enum evfit_level {
+	EVFIT_LEVEL_UNKNOWN,
+	EVFIT_LEVEL_L1,
+	EVFIT_LEVEL_FILL_BUFFER, /* an earlier miss was already fetching the line */
+	EVFIT_LEVEL_L2,
+	EVFIT_LEVEL_L3,
+	EVFIT_LEVEL_L4,
+	EVFIT_LEVEL_OTHER_CACHE,
+	EVFIT_LEVEL_REMOTE_CACHE,
+	EVFIT_LEVEL_RAM,
+	EVFIT_LEVEL_REMOTE_RAM,
+	EVFIT_LEVEL_FAR_MEMORY, /* persistent or CXL memory */
+	EVFIT_LEVEL_UNCACHED,	/* also I/O */
+	EVFIT_LEVEL_BEYOND_L1,	/* a miss, and the source does not tell where it was served */
+	EVFIT_LEVEL_BEYOND_L2,
+	EVFIT_LEVEL_BEYOND_L3,
+};
+
+enum evfit_tlb {
+	EVFIT_TLB_UNKNOWN,
+	EVFIT_TLB_HIT,
+	EVFIT_TLB_MISS,
+};
+
+/* What a number holds where the source cannot give it. */
+#define EVFIT_UNKNOWN_64 UINT64_MAX
+#define EVFIT_UNKNOWN_32 UINT32_MAX
+
+/* Later releases may add fields at the end, and values to the enums. */
+struct evfit_sample {
+	uint64_t ip;
+	uint64_t address; /* a fault on s390 gives only its page */
+	uint64_t time;	  /* nanoseconds of CLOCK_MONOTONIC */
+	uint64_t period;  /* how many events the sample stands for */
+	uint32_t pid;
+	uint32_t tid;
+	uint32_t cpu;
+	uint32_t latency;   /* in cycles */
+	uint32_t page_size; /* in bytes */
+	uint8_t source;	    /* enum evfit_source */
+	uint8_t access;	    /* enum evfit_access */
+	uint8_t level;	    /* enum evfit_level */
+	uint8_t tlb;	    /* enum evfit_tlb */
+};
+
+/* Since the last start. Once all is drained, the kernel produced delivered + discarded + lost. */
+struct evfit_sample_totals {
+	uint64_t count; /* of the sampled events: faults, loads, or with IBS all operations */
+	uint64_t delivered;
+	uint64_t discarded; /* IBS samples of other operations than those asked for */
+	uint64_t lost;	    /* the ring was full */
+	uint64_t throttled; /* how often the kernel paused the sampling; it produces nothing then */
+	uint64_t rearmed_pages;
+};
+
+struct evfit_sampler;
+
+/* `options` may be NULL. The sampler is stopped, or with EVFIT_ON_EXEC waits for the exec. */
+EVFIT_API int evfit_sampler_new(const char *name, const struct evfit_options *options,
+				struct evfit_sampler **sampler);
+EVFIT_API void evfit_sampler_free(struct evfit_sampler *sampler);
+
+/* Drops what was not drained, and counts from zero. */
+EVFIT_API int evfit_sampler_start(struct evfit_sampler *sampler);
+/* What waits can still be drained. */
+EVFIT_API int evfit_sampler_stop(struct evfit_sampler *sampler);
+
+/* For poll(): readable when a ring is half full. The sampler owns the descriptor. */
+EVFIT_API int evfit_sampler_fd(struct evfit_sampler *sampler);
+
+/*
+ * Takes up to `capacity` samples and returns their number; fewer means that no more waited. Pass
+ * sizeof(struct evfit_sample) as `size`. Samples are in order of time only within one ring.
+ * It neither allocates, locks nor calls the kernel, and is safe in a signal handler.
+ */
+EVFIT_API int evfit_sampler_drain(struct evfit_sampler *sampler, struct evfit_sample *samples,
+				  size_t capacity, size_t size);
+
+/*
+ * With :rearm, call this about every EVFIT_REARM_INTERVAL_MS: it makes as many pages fault again as
+ * the budget allows. Otherwise it does nothing. Safe in a signal handler, as the next call is.
+ */
+#define EVFIT_REARM_INTERVAL_MS 10
+EVFIT_API void evfit_sampler_rearm(struct evfit_sampler *sampler);
+
+/* Pass sizeof(struct evfit_sample_totals) as `size`. */
+EVFIT_API int evfit_sampler_totals(struct evfit_sampler *sampler,
+				   struct evfit_sample_totals *totals, size_t size);
+
+/* The description names the source, and the notes say what it can and cannot see. */
+EVFIT_API int evfit_sampler_explain(struct evfit_sampler *sampler,
+				    struct evfit_decision **decision);
+
+/* Short stable names, such as "pebs", "load", "L2" and "miss"; "unknown" for any other value. */
+EVFIT_API const char *evfit_source_name(enum evfit_source source);
+EVFIT_API const char *evfit_access_name(enum evfit_access access);
+EVFIT_API const char *evfit_level_name(enum evfit_level level);
+EVFIT_API const char *evfit_tlb_name(enum evfit_tlb tlb);
+
 #ifdef __cplusplus
 }
 #endif

@@ -187,6 +187,59 @@ EVFIT_API void evfit_set_drop_overflows(struct evfit_set *set, enum evfit_delive
 /* Allocates nothing. */
 EVFIT_API int evfit_set_coverage(struct evfit_set *set, int slot, struct evfit_coverage *coverage);
 
+/* Memory samples */
+
+struct evfit_memory_source {
+	enum evfit_source source;
+	const char *method; /* how pages are re-armed, such as "userfaultfd"; else NULL */
+	char description[256];
+	char sight[768];       /* what it can and cannot see */
+	char passed_over[768]; /* why hardware is not used, with the fix; else empty */
+};
+
+/* What a sampler for `name` would use. "MEM_SAMPLES:rearm" tells the best that there is. */
+EVFIT_API int evfit_memory_source(const char *name, const struct evfit_options *options,
+				  struct evfit_memory_source *source);
+EVFIT_API const struct evfit_memory_source *
+evfit_sampler_source(const struct evfit_sampler *sampler);
+
+enum evfit_task_change {
+	EVFIT_TASK_MMAP,
+	EVFIT_TASK_EXEC,
+	EVFIT_TASK_FORK, /* a new thread if pid is parent_pid */
+	EVFIT_TASK_EXIT, /* of one thread */
+	EVFIT_TASK_LOST, /* `length` records are missing */
+};
+
+struct evfit_task_record {
+	enum evfit_task_change change;
+	uint64_t time;
+	uint32_t pid, tid;
+	uint32_t parent_pid, parent_tid; /* fork and exit */
+	uint64_t address, length, offset, inode;
+	uint32_t protection, flags; /* PROT_* and MAP_* */
+	const char *name; /* the mapped path, "//anon" and the like, or the command; never NULL */
+};
+
+/* The record is valid during the call. */
+typedef void evfit_task_visitor(const struct evfit_task_record *record, void *argument);
+
+struct evfit_sampler_extras {
+	size_t ring_pages;	   /* for each ring: a power of two, or 0 for the default */
+	evfit_task_visitor *visit; /* evfit_sampler_drain() calls it first; may be NULL */
+	void *argument;
+};
+
+EVFIT_API int evfit_sampler_open(const char *name, const struct evfit_options *options,
+				 const struct evfit_sampler_extras *extras,
+				 struct evfit_sampler **sampler);
+
+/*
+ * Where this process's samplers take offers from the programs that they re-arm: see sample/offer.h.
+ * It needs no sampler, so ask before the fork. NULL if the method here needs no offer.
+ */
+EVFIT_API const char *evfit_rearm_socket(void);
+
 /* Rendering */
 
 /* One kernel event as "type=0 config=0x1 exclude_kernel ...", cut to fit. */
