@@ -12,9 +12,10 @@ ctests_sim_libsimkernel_la_SOURCES = \
 	ctests/sim/model/admit.c ctests/sim/model/arm.c ctests/sim/model/counter.c \
 	ctests/sim/model/events.c ctests/sim/model/ibs.c ctests/sim/model/libpfm.c \
 	ctests/sim/model/log.c ctests/sim/model/machine.c ctests/sim/model/model.h \
-	ctests/sim/model/power.c ctests/sim/model/proc.c ctests/sim/model/rdpmc.c \
+	ctests/sim/model/pages.c ctests/sim/model/power.c ctests/sim/model/proc.c ctests/sim/model/rdpmc.c \
 	ctests/sim/model/read.c ctests/sim/model/s390.c ctests/sim/model/schedule.c \
-	ctests/sim/model/syscalls.c ctests/sim/model/x86.c ctests/sim/tree.h ctests/sim/weights.h
+	ctests/sim/model/syscalls.c ctests/sim/model/x86.c \
+	ctests/sim/change.h ctests/sim/tree.h ctests/sim/weights.h
 ctests_sim_libsimkernel_la_CFLAGS = $(PRODUCT_CFLAGS) -fvisibility=hidden
 ctests_sim_libsimkernel_la_LDFLAGS = -module -avoid-version -rpath /nowhere -Wl,-z,now
 

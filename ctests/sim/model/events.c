@@ -165,6 +165,7 @@ void event_close(struct event *event)
 	struct event *other = event->leader;
 
 	log_line("close fd=%d", event->fd);
+	pages_unmap(event);
 	event->open = false;
 	if (other != event) {
 		while (other->sibling != event)

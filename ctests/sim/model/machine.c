@@ -9,6 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "../change.h"
 #include "model.h"
 
 enum {
@@ -170,10 +171,7 @@ long setting(const char *name)
 	return strtol(setting_text(name, text, sizeof(text)), NULL, 0);
 }
 
-/* For tests, through dlsym(): changes a setting for this process while its events count. */
-EXPORT void sim_change(const char *name, long value);
-
-void sim_change(const char *name, long value)
+EXPORT void sim_change(const char *name, long value)
 {
 	size_t i = 0;
 

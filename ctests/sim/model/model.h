@@ -68,6 +68,12 @@ struct tally {
 	double simulated;
 };
 
+struct mapping {
+	struct perf_event_mmap_page *shown, *real;
+	size_t size;
+	pid_t owner;
+};
+
 struct event {
 	struct perf_event_attr attr;
 	const struct pmu *pmu;
@@ -84,6 +90,7 @@ struct event {
 	uint64_t weight; /* events for each page fault */
 	double share;	 /* of its enabled time, for which its group now runs */
 	struct tally count, time_enabled, time_running;
+	struct mapping mapping;
 };
 
 /* machine.c */
@@ -129,8 +136,14 @@ void event_close(struct event *event);
 ssize_t event_read(struct event *event, void *buffer, size_t size);
 uint64_t event_settle(struct event *event);
 
+/* pages.c. pages_map() gives NULL where the backing event's own mapping will do. */
+void *pages_map(struct event *event, size_t size);
+void pages_update(void);
+void pages_unmap(struct event *event);
+
 /* rdpmc.c */
-void *user_page_of(struct event *event);
+bool offers_rdpmc(const struct event *event);
+void update_user_page(struct event *event);
 
 /* log.c */
 void log_line(const char *format, ...) __attribute__((format(printf, 1, 2)));

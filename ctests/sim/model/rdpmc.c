@@ -2,7 +2,6 @@
 // User-space counter reads, on x86-64 hosts: the instruction faults, and is answered here.
 #include <signal.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -12,6 +11,7 @@
 
 enum {
 	COUNTER_WIDTH = 48,
+	CLOCK_SHIFT = 12,
 	/* Counters run up towards zero, so a reader must extend the register's sign. */
 	OFFSET = 1 << 30,
 	/* What a register holds that is not the event's count. */
@@ -46,42 +46,50 @@ static void answer_rdpmc(int signal_number, siginfo_t *info, void *context)
 	registers[REG_RIP] += (greg_t)sizeof(rdpmc);
 }
 
-/*
- * perf_event_update_userpage(), for an event that is always on the PMU. Gives NULL where the
- * backing event's own page, which offers no rdpmc, is the right one.
- */
-void *user_page_of(struct event *event)
+bool offers_rdpmc(const struct event *event)
 {
 	struct sigaction action = { .sa_sigaction = answer_rdpmc, .sa_flags = SA_SIGINFO };
-	struct perf_event_mmap_page *page;
 
-	if (!event->pmu->counters || event->pmu->share < 1 || event->attr.inherit ||
-	    !setting("rdpmc"))
-		return NULL;
-	page = NEXT(mmap)(NULL, sizeof(*page), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
-			  -1, 0);
-	if (page == MAP_FAILED)
-		return NULL;
+	if (!event->pmu->counters || !setting("rdpmc"))
+		return false;
+	sigfillset(&action.sa_mask);
+	return !sigaction(SIGSEGV, &action, NULL);
+}
+
+/* perf_event_update_userpage(). An event that runs part of the time is always caught off the PMU.
+ */
+void update_user_page(struct event *event)
+{
+	struct perf_event_mmap_page *page = event->mapping.shown;
+	const bool on_pmu = event->enabled && event->leader->enabled && event->share >= 1;
+	const uint64_t count = event_settle(event);
+
+	page->lock += 2;
 	page->cap_bit0_is_deprecated = 1;
 	page->cap_user_rdpmc = 1;
-	page->cap_user_time = 1;
 	page->pmc_width = COUNTER_WIDTH;
-	page->index = setting("rdpmc") == 1 ? (uint32_t)event->fd + 1 : 0;
-	page->offset = OFFSET;
-	/* Each reading of the clock is later than any time that read() gave. */
-	page->time_enabled = page->time_running = UINT64_C(1) << 40;
+	page->index = on_pmu ? (uint32_t)event->fd + 1 : 0;
+	page->offset = on_pmu ? OFFSET : (int64_t)count;
+	page->time_enabled = (uint64_t)event->leader->time_enabled.simulated;
+	page->time_running = (uint64_t)event->leader->time_running.simulated;
+	/* A slow clock, so that it never overtakes the times that read() gives. */
+	page->cap_user_time = 1;
 	page->time_mult = 1;
-	sigfillset(&action.sa_mask);
-	sigaction(SIGSEGV, &action, NULL);
-	return page;
+	page->time_shift = CLOCK_SHIFT;
+	page->time_offset = -(__builtin_ia32_rdtsc() >> CLOCK_SHIFT);
 }
 
 #else
 
-void *user_page_of(struct event *event)
+bool offers_rdpmc(const struct event *event)
 {
 	(void)event;
-	return NULL;
+	return false;
+}
+
+void update_user_page(struct event *event)
+{
+	(void)event;
 }
 
 #endif

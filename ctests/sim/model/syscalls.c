@@ -73,6 +73,7 @@ EXPORT int ioctl(int fd, unsigned long request, ...)
 		return NEXT(ioctl)(fd, request, argument);
 	enter_kernel();
 	result = event_ioctl(event_of(fd), request, argument);
+	pages_update();
 	leave_kernel();
 	return result;
 }
@@ -85,6 +86,7 @@ EXPORT ssize_t read(int fd, void *buffer, size_t size)
 		return NEXT(read)(fd, buffer, size);
 	enter_kernel();
 	length = event_read(event_of(fd), buffer, size);
+	pages_update();
 	leave_kernel();
 	return length;
 }
@@ -109,14 +111,12 @@ EXPORT int close(int fd)
 
 EXPORT void *mmap(void *address, size_t size, int protection, int flags, int fd, off_t offset)
 {
-	const size_t page_size = (size_t)getpagesize();
 	void *page = NULL;
 
 	if (event_of(fd)) {
 		enter_kernel();
-		log_line("mmap fd=%d pages=%zu", fd, size / page_size);
-		if (size == page_size)
-			page = user_page_of(event_of(fd));
+		log_line("mmap fd=%d pages=%zu", fd, size / (size_t)getpagesize());
+		page = pages_map(event_of(fd), size);
 		leave_kernel();
 	}
 	return page ? page : NEXT(mmap)(address, size, protection, flags, fd, offset);
