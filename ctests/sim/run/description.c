@@ -169,10 +169,25 @@ static void write_entry(const struct entry *entry)
 	free(path);
 }
 
+/* The kernel gives every PMU this file, and libpfm4 knows a PMU's directory by it. */
+static void define_mux_interval(const char *key)
+{
+	const char *slash = strchr(key, '/');
+	char path[MAX_LINE];
+
+	if (!slash || strcmp(slash, "/type") != 0)
+		return;
+	snprintf(path, sizeof(path), "%.*s/perf_event_mux_interval_ms", (int)(slash - key), key);
+	assign(path, "4", false);
+}
+
 void description_write_tree(void)
 {
-	/* An empty value takes away a file that an included description gave. */
-	for (size_t i = 0; i < entry_count; i++)
-		if (*entries[i].value)
-			write_entry(&entries[i]);
+	for (size_t i = 0; i < entry_count; i++) {
+		/* An empty value takes away a file that an included description gave. */
+		if (!*entries[i].value)
+			continue;
+		write_entry(&entries[i]);
+		define_mux_interval(entries[i].key);
+	}
 }
