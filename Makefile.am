@@ -3,6 +3,7 @@
 
 ACLOCAL_AMFLAGS = -I m4
 AM_MAKEFLAGS = --no-print-directory
+AM_DISTCHECK_CONFIGURE_FLAGS = --with-papi='$(PAPI_SOURCE)'
 
 AM_CPPFLAGS = -D_GNU_SOURCE -DEVFIT_VERSION='"$(PACKAGE_VERSION)"' -I$(srcdir)/src \
 	-I$(srcdir)/components/evfit -isystem $(PAPI_PREFIX)/include
@@ -49,7 +50,7 @@ TESTS =
 BUILT_SOURCES =
 CLEANFILES = $(EXTRA_PROGRAMS)
 DISTCLEANFILES =
-EXTRA_DIST = .clang-format .clang-tidy
+EXTRA_DIST = bootstrap build-aux/need-packages .ci .clang-format .clang-tidy .gitignore
 
 include build-aux/papi.mk
 include build-aux/libevfit.mk
@@ -68,6 +69,8 @@ include ctests/bench/local.mk
 include ctests/fuzz/local.mk
 include ctests/install/local.mk
 include doc/local.mk
+include packaging/local.mk
+include build-aux/lint.mk
 
 # `make check-live` runs the tests of ctests/live alone, and so on.
 tier_targets = check-unit check-live check-sim check-cli check-mem

@@ -4,13 +4,15 @@
 noinst_LTLIBRARIES += src/libinternal.la
 src_libinternal_la_CFLAGS = $(PRODUCT_CFLAGS) -fvisibility=hidden
 
-lib_LTLIBRARIES = src/libevfit.la
+# packaging/local.mk installs it: libtool would add a .la file and run ldconfig.
+noinst_LTLIBRARIES += src/libevfit.la
 src_libevfit_la_SOURCES =
 src_libevfit_la_LIBADD = src/libinternal.la -L$(PAPI_PREFIX)/lib -lpfm
 EXTRA_src_libevfit_la_DEPENDENCIES = $(PAPI_PREFIX)/lib/libpfm.so $(version_script)
 version_script = $(wildcard $(srcdir)/src/libevfit.map)
 # libpfm4 is in the PAPI prefix. $ORIGIN is that very place when the link there is what was opened.
-src_libevfit_la_LDFLAGS = -version-info 0:0:0 $(version_script:%=-Wl,--version-script=%) \
+src_libevfit_la_LDFLAGS = -rpath $(libdir) -version-info 0:0:0 -no-undefined -Wl,-z,now \
+	$(version_script:%=-Wl,--version-script=%) \
 	-Wl,--enable-new-dtags '-Wl,-rpath,$$ORIGIN/$(PAPI_SUBDIR)/lib:$$ORIGIN'
 
 lib/libevfit.so: src/libevfit.la

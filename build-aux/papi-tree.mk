@@ -32,7 +32,7 @@ programs = PAPILIB='-L.. -lpapi' LIBSDEFLAGS='-DSDE -L.. -lsde' F77= MPICC= \
 # Replaces rather than overwrites, since a running program may have the old file mapped.
 copy = cp -P --remove-destination
 
-.PHONY: out-headers out-libpfm out-libpapi out-tools out-ctests
+.PHONY: out-headers out-libpfm out-libpapi out-tools out-ctests out-tidy
 
 out-headers:
 	mkdir -p $(OUT)/include/perfmon
@@ -69,3 +69,6 @@ out-ctests:
 	$(MAKE) -C testlib F77=
 	$(MAKE) -C validation_tests $(programs)
 	$(MAKE) -C ctests $(programs)
+
+out-tidy: $(PAPI_EVENTS_TABLE)
+	$(TIDY) -- $(EVFIT_CPPFLAGS)

@@ -11,7 +11,8 @@ EXTRA_DIST += $(papi_scripts) build-aux/papi-tree.mk
 
 configure_papi = CC='$(CC)' AR='$(AR)' CFLAGS='$(PAPI_CFLAGS)' \
 	$(srcdir)/build-aux/papi-configure '$(PAPI_SOURCE)'
-papi_tree_flags = $(if $(filter 0,$(or $(V),$(AM_DEFAULT_VERBOSITY))),-s) --no-print-directory \
+hush = $(if $(AM_V_at),>/dev/null)
+papi_tree_flags = $(if $(AM_V_at),-s) --no-print-directory \
 	-f $(abs_srcdir)/build-aux/papi-tree.mk PAPI_CFLAGS='$(PAPI_CFLAGS)' \
 	LINK_FLAGS='$(CFLAGS) $(LDFLAGS)'
 in_papi = -C papi/src $(papi_tree_flags) OUT=$(abs_builddir)/$(PAPI_PREFIX) \
@@ -38,7 +39,7 @@ $(PAPI_PREFIX)/lib/libevfit.so: lib/libevfit.so
 	$(AM_V_GEN)for file in lib/libevfit.so*; do ln -sf ../../../$${file#lib/} $(@D); done
 
 $(PAPI_PREFIX)/lib/libpapi.so: $(PAPI_PREFIX)/lib/libevfit.so lib/libevfit.a $(component_files)
-	$(AM_V_GEN)$(MAKE) $(in_papi) out-libpapi
+	$(AM_V_GEN)$(MAKE) $(in_papi) out-libpapi $(hush)
 
 papi/tools: papi/configured | $(PAPI_PREFIX)/lib/libpapi.so
 	$(AM_V_GEN)$(MAKE) $(in_papi) out-tools
@@ -51,7 +52,7 @@ papi/ctests: papi/tools
 papi-stock/built: papi.settings
 	$(AM_V_GEN)$(configure_papi) papi-stock '$(PAPI_COMPONENTS)' $(PAPI_HOST)
 	$(AM_V_at)$(MAKE) $(in_stock_papi) out-headers out-libpfm
-	$(AM_V_at)$(MAKE) $(in_stock_papi) out-libpapi
+	$(AM_V_at)$(MAKE) $(in_stock_papi) out-libpapi $(hush)
 	$(AM_V_at)$(MAKE) $(in_stock_papi) out-tools
 	$(AM_V_at)touch $@
 

@@ -1,2 +1,17 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # The manual, man pages and examples.
+
+dist_doc_DATA += $(wildcard $(srcdir)/README.md $(srcdir)/doc/*.md)
+
+examplesdir = $(docdir)/examples
+dist_examples_DATA = \
+	doc/examples/Makefile \
+	doc/examples/example.h \
+	doc/examples/faults_fortran.F90 \
+	doc/examples/faults_mpi.c \
+	doc/examples/faults_openmp.c \
+	doc/examples/triad.c
+
+# What ./bootstrap demo runs.
+EXTRA_PROGRAMS += doc/examples/triad
+doc_examples_triad_LDADD = $(PAPI_LIBS) $(EVFIT_LIBS)
