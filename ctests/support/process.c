@@ -94,8 +94,7 @@ static pid_t checked_fork(void)
 	return child;
 }
 
-// A shell's convention: a signal gives 128 and its number.
-static int await_status(pid_t child)
+int await_status(pid_t child)
 {
 	int status;
 

@@ -18,6 +18,9 @@ char *read_file(const char *path);
 pid_t start_child(void (*body)(void));
 void await_success(pid_t child);
 
+// The exit status, or 128 and the number of the signal that ended the child.
+int await_status(pid_t child);
+
 // Runs a program, found through PATH, and returns its exit status. *output gets what it wrote to
 // stdout and stderr; the caller frees it.
 int run_program(const char *const argv[], char **output);

@@ -60,7 +60,7 @@ void touch_pages(size_t count)
 	syscall(SYS_munmap, pages, count * page_size());
 }
 
-static __attribute__((noinline)) void prefault_stack(void)
+__attribute__((noinline)) void prefault_stack(void)
 {
 	volatile char area[64 * 1024];
 

@@ -19,6 +19,9 @@ void store_to_pages(char *pages, size_t count);
 // before each case; call it again on both sides of a fork.
 void prefault_process(void);
 
+// The same for the stack of a new thread.
+void prefault_stack(void);
+
 // Uses this much of the calling thread's CPU time, nearly all in user mode.
 void spin_ms(int64_t milliseconds);
 
