@@ -1,0 +1,8 @@
+#!/bin/sh
+# SPDX-License-Identifier: BSD-3-Clause
+# A virtual machine without the counter facility; the unit and live tests, big-endian.
+export GUEST_CPUS=2
+"${0%/*}/../rig/run-suites" s390x <<'EOF'
+suite guest/no_pmu
+for program in /ctests/unit/* /ctests/live/*; do suite "$program"; done
+EOF

@@ -1,0 +1,7 @@
+#!/bin/sh
+# SPDX-License-Identifier: BSD-3-Clause
+# A z13's counter facility, on Linux's cpum_cf driver.
+export QEMU_S390_TYPE=2964 QEMU_CPUMF=1,3,2f
+"${0%/*}/../rig/run-suites" s390x <<'EOF'
+MACHINE=z13 suite guest/s390_presets
+EOF
