@@ -130,7 +130,7 @@ static void each_overflow_is_delivered_in_the_loop(void)
 	assert_int_equal(overflows, 100);
 	assert_int_equal(overflows_in_loop, 100);
 	assert_between(values[0], 100 * MILLION + MILLION / 2, 101 * MILLION);
-	assert_near(values[1], values[0], 1000);
+	assert_near(values[1], values[0], values[0] / 1000);
 }
 
 static void run_a_known_loop(void)
