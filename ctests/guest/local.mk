@@ -7,6 +7,7 @@ EXTRA_DIST += ctests/guest/machines ctests/guest/rig
 
 # What a guest finds under /ctests. Other directories may add to both lists.
 guest_programs = \
+	ctests/guest/admission \
 	ctests/guest/arm_counts ctests/guest/arm_reads ctests/guest/no_pmu ctests/guest/paranoid \
 	ctests/guest/s390_counters ctests/guest/s390_presets ctests/guest/x86_precise \
 	ctests/guest/x86_reads
@@ -21,6 +22,7 @@ ctests_guest_libguest_la_SOURCES = ctests/guest/guest.c ctests/guest/guest.h
 GUEST_LIBS = ctests/guest/libguest.la ctests/support/libpapisupport.la \
 	ctests/support/libsupport.la $(PAPI_LIBS) -L$(PAPI_PREFIX)/lib -lpapi
 
+ctests_guest_admission_LDADD = ctests/support/libsupport.la
 ctests_guest_arm_counts_LDADD = $(GUEST_LIBS)
 ctests_guest_arm_reads_LDADD = $(GUEST_LIBS)
 ctests_guest_no_pmu_LDADD = $(GUEST_LIBS)
@@ -36,6 +38,7 @@ guest_architectures = $(sort $(foreach guest,$(GUESTS),$(firstword $(subst -, ,$
 .PHONY: check-guests guest-qemu guest-root clean-guests
 check-guests: $(if $(filter-out aarch64,$(guest_architectures)),guest-qemu) \
 		$(guest_architectures:%=guest-root-%)
+	$(AM_V_at)$(MAKE) $(AM_MAKEFLAGS) ctests/guest/admission
 	$(AM_V_at)$(MAKE) $(AM_MAKEFLAGS) check TEST_SUITE_LOG=guests/test-suite.log \
 		TESTS='$(GUESTS:%=ctests/guest/machines/%.sh)'
 

@@ -9,6 +9,7 @@ enum {
 	INSTRUCTIONS = 1,
 	USER_CYCLES = 32,
 	USER_INSTRUCTIONS = 33,
+	FIRST_MT_DIAGNOSTIC = 448,
 	GENERIC_EVENTS = 7,
 	GREATEST_COUNTER = 0xffff,
 	BASIC_SAMPLING = 0xb0000,
@@ -53,7 +54,8 @@ static int use_counter(struct event *event, uint64_t counter)
 			continue;
 		if (!(set->authorisation & strtol(authorised, NULL, 16)))
 			return refuse(event, ENOENT, "__hw_perf_event_init");
-		if (setting("csvn") < 6 && counter > set->last_before_6)
+		if ((setting("csvn") < 6 && counter > set->last_before_6) ||
+		    (counter >= FIRST_MT_DIAGNOSTIC && !setting("smt")))
 			return refuse(event, EOPNOTSUPP, "validate_ctr_version");
 		event->weight = counter_weight(counter);
 		return 0;
@@ -78,17 +80,22 @@ static int cpum_cf_event_init(struct event *event)
 {
 	const struct perf_event_attr *attr = &event->attr;
 	const bool own = attr->type == event->pmu->type;
+	/* cpumf_pmu_event_type() */
+	const bool generic = attr->type == PERF_TYPE_HARDWARE ||
+			     (own && is_cycles_or_instructions(attr->config));
+	int error;
 
 	if (!own && attr->type != PERF_TYPE_HARDWARE && attr->type != PERF_TYPE_RAW)
 		return -ENOENT;
-	if (attr->sample_period)
+	if (attr->sample_period && (generic || setting("cf_sampling_check")))
 		return refuse(event, ENOENT, "cpumf_pmu_event_init");
-	/* cpumf_pmu_event_type() */
-	if (attr->type == PERF_TYPE_HARDWARE || (own && is_cycles_or_instructions(attr->config)))
+	if (generic)
 		return use_generic(event);
 	if (attr->exclude_kernel || attr->exclude_user || attr->exclude_hv)
 		return refuse(event, EOPNOTSUPP, "__hw_perf_event_init");
-	return use_counter(event, attr->config);
+	error = use_counter(event, attr->config);
+	/* PERF_PMU_CAP_NO_INTERRUPT */
+	return !error && attr->sample_period ? refuse(event, EOPNOTSUPP, "perf_event_open") : error;
 }
 
 /* hw_limit_rate() brings a period within the facility's range, and tells nobody. */
