@@ -89,6 +89,9 @@ EVFIT_API uint32_t evfit_default_domain(void);
 /* Drops all cached probes, in case the process's privileges have changed. */
 EVFIT_API void evfit_forget_probes(void);
 
+/* The process's rank in its MPI or Slurm job, or -1. */
+EVFIT_API long evfit_rank(void);
+
 /* libpfm4 */
 
 struct evfit_table {
@@ -169,8 +172,6 @@ struct evfit_overflow {
 	int slot;
 	uint64_t ip;
 	bool in_user;
-	bool precise; /* `ip` is better than the interrupted context's */
-	enum evfit_delivery delivery;
 };
 
 EVFIT_API int evfit_set_sample(struct evfit_set *set, int slot,
@@ -239,6 +240,13 @@ EVFIT_API int evfit_sampler_open(const char *name, const struct evfit_options *o
  * It needs no sampler, so ask before the fork. NULL if the method here needs no offer.
  */
 EVFIT_API const char *evfit_rearm_socket(void);
+
+/*
+ * Gives a decision another name, one more note, or both; NULL leaves either out. The rule must be
+ * static, or NULL for a definition's note.
+ */
+EVFIT_API void evfit_decision_amend(struct evfit_decision *decision, const char *name,
+				    const char *rule, const char *note);
 
 /* Rendering */
 

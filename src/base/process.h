@@ -3,6 +3,7 @@
 #ifndef EVFIT_BASE_PROCESS_H
 #define EVFIT_BASE_PROCESS_H
 
+#include <pthread.h>
 #include <stdint.h>
 
 /* Guards names, definitions and libpfm4. It is not recursive, and a fork leaves it free. */
@@ -11,5 +12,15 @@ void library_unlock(void);
 
 /* Differs between a process and its forked child. Reading it is no system call. */
 extern uint32_t process_generation __attribute__((visibility("hidden")));
+
+/* Tells live threads apart, on the hot path without a call. */
+static inline uintptr_t thread_identity(void)
+{
+#if defined(__aarch64__) || (defined(__x86_64__) && __GNUC__ >= 11)
+	return (uintptr_t)__builtin_thread_pointer();
+#else
+	return (uintptr_t)pthread_self();
+#endif
+}
 
 #endif

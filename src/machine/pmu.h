@@ -25,6 +25,9 @@ struct pmu {
 	enum pmu_kind kind;
 };
 
+/* Fails only for lack of memory or descriptors; until it succeeds there seem to be no PMUs. */
+int pmu_load(void);
+
 size_t pmu_count(void);
 const struct pmu *pmu_at(size_t index);
 /* In any letter case. These return NULL where there is none. */
@@ -37,6 +40,8 @@ bool pmu_has(const struct pmu *pmu, const char *file);
 bool pmu_read(const struct pmu *pmu, const char *file, char *text, size_t size);
 /* Reads a list of CPUs: "cpus" for a core type, "cpumask" for a PMU that cannot follow a task. */
 bool pmu_cpus(const struct pmu *pmu, const char *file, cpu_set_t *cpus);
+/* Whether it is one of a hybrid CPU's core PMUs. */
+bool pmu_is_core_type(const struct pmu *pmu);
 /* False only for a core type of a hybrid CPU that `cpu` is not. */
 bool pmu_serves_cpu(const struct pmu *pmu, int cpu);
 

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* State of the whole process: the lock over the library's caches, and forks. */
+#include "base/process.h"
+
+uint32_t process_generation;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+void library_lock(void)
+{
+	pthread_mutex_lock(&lock);
+}
+
+void library_unlock(void)
+{
+	pthread_mutex_unlock(&lock);
+}
+
+static void enter_child(void)
+{
+	process_generation++;
+	library_unlock();
+}
+
+__attribute__((constructor)) static void watch_forks(void)
+{
+	pthread_atfork(library_lock, library_unlock, enter_child);
+}
