@@ -6,6 +6,7 @@
 #include <stddef.h>
 
 #include "base/request.h"
+#include "evfit.h"
 
 struct event {
 	const char *name;
@@ -22,5 +23,11 @@ struct event {
  * gives one pointer. It takes the library lock.
  */
 int event_resolve(const char *name, const struct event **event);
+
+/* Checks a name against the limits, and copies it without the white space round it. */
+int name_clean(const char *name, char clean[EVFIT_NAME_MAX + 1]);
+
+/* Intel's mem-loads, under any spelling. */
+bool request_is_load_latency(const struct request *request);
 
 #endif
