@@ -4,7 +4,10 @@
 #define EVFIT_POLICY_POLICY_H
 
 #include "base/request.h"
-#include "evfit_private.h"
+#include "machine/pmu.h"
+
+#define INTEL_MEM_LOADS_AUX 0x8203
+#define INTEL_SLOTS 0x0400
 
 /* A group leader that the PMU demands before it takes the event. */
 enum helper {
@@ -38,6 +41,14 @@ int policy_open(const struct request *request, const struct target *target, stru
 struct fit policy_helper(const struct fit *fit);
 /* Opens exactly this form, and returns the descriptor. */
 int policy_open_plain(const struct fit *fit, int leader);
+
+/* For an event that opens alone, but finds no counter beside the others. */
+int refuse_crowded(const struct fit *fit);
+
+/* Whether it is an event of the kernel's own, with no PMU behind it. */
+bool fit_is_software(const struct fit *fit);
+bool fit_is_clock(const struct fit *fit);
+bool fit_served_by(const struct fit *fit, enum pmu_kind kind);
 
 typedef void remark_visitor(const char *rule, const char *reason, void *argument);
 

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* What kind of event a form is. */
+#include "policy/policy.h"
+
+bool fit_is_software(const struct fit *fit)
+{
+	return fit->attr.type == PERF_TYPE_SOFTWARE || fit->attr.type == PERF_TYPE_TRACEPOINT ||
+	       fit->attr.type == PERF_TYPE_BREAKPOINT;
+}
+
+bool fit_is_clock(const struct fit *fit)
+{
+	return fit->attr.type == PERF_TYPE_SOFTWARE &&
+	       (fit->attr.config == PERF_COUNT_SW_CPU_CLOCK ||
+		fit->attr.config == PERF_COUNT_SW_TASK_CLOCK);
+}
+
+bool fit_served_by(const struct fit *fit, enum pmu_kind kind)
+{
+	return fit->pmu && fit->pmu->kind == kind;
+}

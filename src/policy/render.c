@@ -1,0 +1,147 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Renders a decision as text or as JSON. */
+#include <inttypes.h>
+#include <linux/perf_event.h>
+
+#include "base/text.h"
+#include "evfit_private.h"
+
+#define FIELDS_MAX 24
+
+struct attr_field {
+	const char *name;
+	uint64_t value;
+	enum {
+		NUMBER,
+		HEX,
+		FLAG
+	} style;
+};
+
+static size_t attr_fields(const struct perf_event_attr *attr, struct attr_field *fields)
+{
+	const bool breakpoint = attr->type == PERF_TYPE_BREAKPOINT;
+	const struct attr_field all[] = {
+		{ "type", attr->type, NUMBER },
+		{ "config", attr->config, HEX },
+		{ breakpoint ? "bp_addr" : "config1", attr->config1, HEX },
+		{ breakpoint ? "bp_len" : "config2", attr->config2, HEX },
+		{ "bp_type", attr->bp_type, NUMBER },
+		{ "precise_ip", attr->precise_ip, NUMBER },
+		{ attr->freq ? "sample_freq" : "sample_period", attr->sample_period, NUMBER },
+		{ "exclude_user", attr->exclude_user, FLAG },
+		{ "exclude_kernel", attr->exclude_kernel, FLAG },
+		{ "exclude_hv", attr->exclude_hv, FLAG },
+		{ "exclude_host", attr->exclude_host, FLAG },
+		{ "exclude_guest", attr->exclude_guest, FLAG },
+		{ "inherit", attr->inherit, FLAG },
+		{ "pinned", attr->pinned, FLAG },
+		{ "exclusive", attr->exclusive, FLAG },
+	};
+
+	_Static_assert(ARRAY_SIZE(all) <= FIELDS_MAX, "the caller's array holds them all");
+	for (size_t i = 0; i < ARRAY_SIZE(all); i++)
+		fields[i] = all[i];
+	return ARRAY_SIZE(all);
+}
+
+void evfit_format_attr(const struct perf_event_attr *attr, char *text, size_t size)
+{
+	struct attr_field fields[FIELDS_MAX];
+	const size_t count = attr_fields(attr, fields);
+
+	text[0] = '\0';
+	for (size_t i = 0; i < count; i++) {
+		if (fields[i].value == 0 && i >= 2) /* the type and the config always show */
+			continue;
+		text_append(text, size, "%s%s", i ? " " : "", fields[i].name);
+		if (fields[i].style == HEX)
+			text_append(text, size, "=0x%" PRIx64, fields[i].value);
+		else if (fields[i].style == NUMBER)
+			text_append(text, size, "=%" PRIu64, fields[i].value);
+	}
+}
+
+static void print_remarks(FILE *out, const char *label, const struct evfit_remark *remark)
+{
+	for (; remark; remark = remark->next)
+		fprintf(out, "  %-7s %s [%s]\n", label, remark->reason, remark->rule);
+}
+
+void evfit_print_decision(FILE *out, const struct evfit_decision *decision)
+{
+	char attr[512];
+
+	if (decision->formula)
+		fprintf(out, "  formula %s\n", decision->formula);
+	for (const struct evfit_opened *opened = decision->opened; opened; opened = opened->next) {
+		evfit_format_attr(opened->attr, attr, sizeof(attr));
+		fprintf(out, "  %-7s %s on %s: %s", opened->helper ? "leader" : "opened",
+			opened->term, opened->pmu, attr);
+		if (opened->cpu >= 0)
+			fprintf(out, " cpu=%" PRId32, opened->cpu);
+		fputc('\n', out);
+	}
+	print_remarks(out, "moved", decision->moves);
+	print_remarks(out, "note", decision->notes);
+}
+
+static void json_member(FILE *out, const char *before, const char *name, const char *text)
+{
+	fprintf(out, "%s\"%s\": ", before, name);
+	evfit_json_string(out, text);
+}
+
+/* Configs are strings, since many readers of JSON keep only 53 bits of a number. */
+static void json_opened(FILE *out, const struct evfit_opened *opened)
+{
+	struct attr_field fields[FIELDS_MAX];
+	const size_t count = attr_fields(opened->attr, fields);
+
+	json_member(out, "{", "term", opened->term);
+	json_member(out, ", ", "pmu", opened->pmu);
+	fprintf(out, ", \"cpu\": %" PRId32 ", \"helper\": %s", opened->cpu,
+		opened->helper ? "true" : "false");
+	for (size_t i = 0; i < count; i++) {
+		fprintf(out, ", \"%s\": ", fields[i].name);
+		if (fields[i].style == HEX)
+			fprintf(out, "\"0x%" PRIx64 "\"", fields[i].value);
+		else if (fields[i].style == NUMBER)
+			fprintf(out, "%" PRIu64, fields[i].value);
+		else
+			fputs(fields[i].value ? "true" : "false", out);
+	}
+	fputc('}', out);
+}
+
+static void json_remarks(FILE *out, const char *name, const struct evfit_remark *remark)
+{
+	fprintf(out, ", \"%s\": [", name);
+	for (; remark; remark = remark->next) {
+		json_member(out, "{", "rule", remark->rule);
+		json_member(out, ", ", "reason", remark->reason);
+		fputs(remark->next ? "}, " : "}", out);
+	}
+	fputc(']', out);
+}
+
+void evfit_json_decision(FILE *out, const struct evfit_decision *decision)
+{
+	json_member(out, "", "name", decision->name);
+	json_member(out, ", ", "description", decision->description);
+	json_member(out, ", ", "formula", decision->formula);
+	fputs(", \"opened\": [", out);
+	for (const struct evfit_opened *opened = decision->opened; opened; opened = opened->next) {
+		json_opened(out, opened);
+		fputs(opened->next ? ", " : "", out);
+	}
+	fputc(']', out);
+	json_remarks(out, "moves", decision->moves);
+	json_remarks(out, "notes", decision->notes);
+}
+
+void evfit_json_refusal(FILE *out, const struct evfit_refusal *refusal)
+{
+	json_member(out, "", "cause", refusal->cause);
+	json_member(out, ", ", "fix", refusal->fix);
+}
