@@ -1,0 +1,140 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* The decision and the coverage of each event in a set. */
+#include "base/error.h"
+#include "count/set.h"
+#include "policy/record.h"
+
+#define FORMULA_TEXT_MAX 4096
+
+static void note_sampling(struct record *record, const struct tally *tally)
+{
+	if (tally->sampling.period && tally->counters[0]->ring.shrunk)
+		record_note(
+			"small-ring",
+			"the sample ring was shrunk to fit the limit on locked memory (ulimit -l)",
+			record);
+	if (tally->throttled)
+		record_note("throttled",
+			    "the kernel throttled the samples and stopped the count meanwhile; "
+			    "choose a "
+			    "longer period",
+			    record);
+}
+
+static void note_coverage(struct record *record, const struct tally *tally)
+{
+	const struct fit *first = &tally->counters[0]->fit;
+	char text[200];
+
+	if (pmu_is_core_type(first->pmu) && first->cpu < 0 &&
+	    tally->count < evfit_core_pmu_count()) {
+		snprintf(text, sizeof(text), "counts only while the task is on %s cores",
+			 first->pmu->id.name);
+		record_note("one-core-type", text, record);
+	} else if (pmu_is_core_type(first->pmu) && tally->count > 1) {
+		record_move("hybrid-sum", "opened it on each core type, and adds up the counts",
+			    record);
+	}
+	if (tally->partial && tally->multiplexed)
+		record_note(
+			"not-scaled",
+			"turns that it misses are not made up for, since they look like time on "
+			"other CPUs; pin the task to its CPUs, or do not multiplex",
+			record);
+}
+
+static void add_term(struct record *record, const struct tally *tally)
+{
+	for (size_t i = 0; i < tally->count; i++)
+		record_fit(record, tally->event->name, &tally->event->parts[0],
+			   &tally->counters[i]->fit);
+	note_coverage(record, tally);
+	note_sampling(record, tally);
+}
+
+static void describe(struct record *record, const struct recipe *recipe)
+{
+	const struct event *first = recipe->terms[0];
+	struct evfit_decision *decision = &record->decision;
+	const char *names[EVFIT_TERMS_MAX];
+	char text[FORMULA_TEXT_MAX];
+
+	decision->description =
+		recipe->description ? record_text(record, recipe->description) : first->description;
+	decision->scale = recipe->formula ? 1 : first->scale;
+	decision->unit = recipe->formula || !first->unit[0] ? NULL : first->unit;
+	evfit_decision_amend(decision, recipe->name, NULL, recipe->note);
+	if (!recipe->formula)
+		return;
+	for (size_t i = 0; i < recipe->term_count; i++)
+		names[i] = recipe->terms[i]->name;
+	formula_print(recipe->formula, names, text, sizeof(text));
+	decision->formula = record_text(record, text);
+}
+
+int evfit_set_coverage(struct evfit_set *set, int slot, struct evfit_coverage *coverage)
+{
+	int status = set_check_slot(set, slot);
+	long double least = 2;
+
+	if (status == EVFIT_OK && set->closed)
+		status = set_reopen(set);
+	if (status == EVFIT_OK && set->fast)
+		status = set_refresh(set); /* that path keeps no times */
+	if (status != EVFIT_OK)
+		return status;
+	*coverage = (struct evfit_coverage){ .count = 0 };
+	if (!set->has_run)
+		return EVFIT_OK;
+	coverage->count = set_value(set, (size_t)slot, AT_START);
+	for (size_t i = 0; i < set->slots[slot].recipe->term_count; i++) {
+		const struct tally *tally = set->layout.bindings[slot].terms[i];
+		const struct interval run = tally_interval(tally, AT_START);
+		const long double share =
+			run.running < run.enabled
+				? (long double)run.running / (long double)run.enabled
+				: 1;
+
+		coverage->lost_samples += tally->lost;
+		coverage->estimated |= share < 1 && run.running > 0 && !tally->partial;
+		if (share < least) {
+			least = share;
+			coverage->time_enabled = run.enabled;
+			coverage->time_running = share < 1 ? run.running : run.enabled;
+		}
+	}
+	return EVFIT_OK;
+}
+
+int evfit_set_explain(struct evfit_set *set, int slot, struct evfit_decision **decision)
+{
+	struct evfit_coverage coverage;
+	const int status = evfit_set_coverage(set, slot, &coverage);
+	struct record *record;
+
+	if (status != EVFIT_OK)
+		return status;
+	record = record_new();
+	if (!record)
+		return refuse_memory();
+	record->decision.coverage = coverage;
+	describe(record, set->slots[slot].recipe);
+	for (size_t i = 0; i < set->slots[slot].recipe->term_count; i++)
+		add_term(record, set->layout.bindings[slot].terms[i]);
+	if (coverage.time_enabled > 0 && coverage.time_running == 0)
+		record_note("not-counted", "it never ran, so its 0 is no measurement", record);
+	return record_finish(record, decision);
+}
+
+void set_log_decision(struct evfit_set *set, int slot)
+{
+	struct evfit_decision *decision = NULL;
+
+	if (!verbose() || evfit_set_explain(set, slot, &decision) != EVFIT_OK || !decision)
+		return;
+	flockfile(stderr);
+	fprintf(stderr, "evfit: %s\n", decision->name);
+	evfit_print_decision(stderr, decision);
+	funlockfile(stderr);
+	evfit_decision_free(decision);
+}

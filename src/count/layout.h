@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* A layout: a set's events as they are open now. It only grows; any other change builds anew. */
+#ifndef EVFIT_COUNT_LAYOUT_H
+#define EVFIT_COUNT_LAYOUT_H
+
+#include "count/tally.h"
+#include "event/recipe.h"
+
+/* What the user put in one slot of a set. */
+struct slot {
+	struct recipe *recipe; /* NULL for a free slot */
+	struct evfit_sampling sampling;
+};
+
+/* How a slot's value comes about. */
+struct binding {
+	struct counter *plain; /* where the value is just this counter's */
+	struct tally **terms;  /* NULL for a free slot */
+};
+
+struct layout {
+	struct binding *bindings;
+	size_t binding_count;
+	struct group *groups; /* hardware first, so that it is read first */
+	struct tally *tallies;
+	struct tally *sampled;
+	struct target target;
+	bool multiplex;
+	uint32_t serial;  /* of the add in progress */
+	uint32_t bundle;  /* the last one given out */
+	uintptr_t thread; /* that opened it */
+	uint32_t process;
+};
+
+void layout_init(struct layout *layout, const struct target *target, bool multiplex);
+/* Closes everything. */
+void layout_clear(struct layout *layout);
+/* Opens only what the slot needs. On failure the layout is as it was. */
+int layout_add(struct layout *layout, size_t index, const struct slot *slot);
+/* Whether each part of a lone event has a form; once that is known, it opens nothing. */
+int layout_check(const struct layout *layout, const struct event *event);
+
+/* For the files that share the work of layout_add(): */
+
+/* Opens a request in the group that suits it. Hardware events of one bundle stay together. */
+int place_counter(struct layout *layout, const struct request *request, uint32_t bundle,
+		  struct counter **counter);
+/* Closes what the adds from `serial` on have opened. */
+void place_undo(struct layout *layout, uint32_t serial);
+/* Refuses the add in progress if the kernel would take its groups and never run them. */
+int trial_run(struct layout *layout);
+/* Gives a sampled tally its rings and its signal. */
+int overflow_arm(struct layout *layout, struct tally *tally);
+/* Begins a whole period for each sampled event. */
+int overflow_restart(struct layout *layout);
+
+#endif

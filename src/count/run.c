@@ -1,0 +1,219 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Starting, stopping, reading and resetting a set: the paths whose cost is the user's error. */
+#include <stdatomic.h>
+
+#include "base/process.h"
+#include "count/set.h"
+#include "ring/user_page.h"
+
+static inline bool in_own_thread(const struct layout *layout)
+{
+	return layout->thread == thread_identity() && layout->process == process_generation;
+}
+
+int set_refresh(struct evfit_set *set)
+{
+	const bool own = in_own_thread(&set->layout);
+
+	for (struct group *group = set->layout.groups; group; group = group->next) {
+		const int status = group_refresh(group, own);
+
+		if (status != EVFIT_OK)
+			return status;
+	}
+	return EVFIT_OK;
+}
+
+static bool was_not_counted(const struct tally *tally)
+{
+	const struct interval run = tally_interval(tally, AT_START);
+
+	return !tally->partial && run.running == 0 && run.enabled > 0;
+}
+
+int64_t set_value(struct evfit_set *set, size_t slot, enum moment since)
+{
+	const struct recipe *recipe = set->slots[slot].recipe;
+	struct tally *const *terms = set->layout.bindings[slot].terms;
+	uint64_t counts[EVFIT_TERMS_MAX] = { 0 };
+
+	for (size_t i = 0; i < recipe->term_count; i++) {
+		/* A formula with a term missing would pass for a measurement. */
+		if (recipe->formula && was_not_counted(terms[i]))
+			return 0;
+		counts[i] = since == AT_RESET ? tally_read(terms[i], set->resets)
+					      : tally_estimate(terms[i], since);
+	}
+	return recipe->formula ? formula_evaluate(recipe->formula, counts) : (int64_t)counts[0];
+}
+
+static bool ran_throughout(const struct group *group)
+{
+	return group->times[NOW].missed == group->times[AT_RESET].missed && !group->evicted;
+}
+
+static void compute_values(struct evfit_set *set, int64_t *values)
+{
+	for (size_t slot = 0; slot < set->layout.binding_count; slot++) {
+		const struct binding *binding = &set->layout.bindings[slot];
+		const struct counter *plain = binding->plain;
+
+		if (plain && ran_throughout(plain->group) &&
+		    plain->count[NOW] >= plain->count[AT_RESET])
+			values[slot] = (int64_t)(plain->count[NOW] - plain->count[AT_RESET]);
+		else if (binding->terms)
+			values[slot] = set_value(set, slot, AT_RESET);
+	}
+}
+
+/* Out of line, so that the user-space read needs no stack frame. */
+__attribute__((noinline)) static int read_groups(struct evfit_set *set, int64_t *values)
+{
+	uint32_t resets;
+
+	if (!set->has_run) {
+		/* All that the counters hold is from trial runs. */
+		for (size_t slot = 0; slot < set->slot_count; slot++)
+			if (set->slots[slot].recipe)
+				values[slot] = 0;
+		return EVFIT_OK;
+	}
+	do {
+		int status;
+
+		resets = set->resets;
+		status = set_refresh(set);
+		if (status != EVFIT_OK)
+			return status;
+		compute_values(set, values);
+		atomic_signal_fence(memory_order_seq_cst);
+	} while (resets != set->resets);
+	return EVFIT_OK;
+}
+
+int evfit_set_read(struct evfit_set *set, int64_t *values)
+{
+	const struct group *group = set->fast;
+	const struct binding *binding = set->layout.bindings;
+	size_t left = set->layout.binding_count;
+	int64_t *value = values;
+
+	if (!group || !in_own_thread(&set->layout))
+		return read_groups(set, values);
+	do {
+		/* The baseline first: should a signal handler reset now, the value stays positive.
+		 */
+		const uint64_t base = *(const volatile uint64_t *)&binding->plain->count[AT_RESET];
+		uint64_t count;
+
+		if (!user_page_count(binding->plain->ring.page, &count))
+			return read_groups(set, values);
+		*value++ = (int64_t)(count - base);
+	} while (binding++, --left > 0);
+	if (user_page_missed(group->members[0]->ring.page) != group->times[AT_RESET].missed)
+		return read_groups(set, values);
+	return EVFIT_OK;
+}
+
+static void mark(struct evfit_set *set, enum moment moment)
+{
+	for (struct group *group = set->layout.groups; group; group = group->next)
+		group_mark(group, moment);
+}
+
+int evfit_set_reset(struct evfit_set *set)
+{
+	const int status = set_refresh(set);
+
+	if (status != EVFIT_OK)
+		return status;
+	mark(set, AT_RESET);
+	atomic_signal_fence(memory_order_seq_cst);
+	set->resets++;
+	return EVFIT_OK;
+}
+
+static void choose_read_path(struct evfit_set *set)
+{
+	const struct layout *layout = &set->layout;
+
+	if (!layout->target.user_read || !layout->groups)
+		return;
+	for (struct group *group = layout->groups; group; group = group->next)
+		group_map_pages(group);
+	for (size_t slot = 0; slot < layout->binding_count; slot++)
+		if (!layout->bindings[slot].plain)
+			return;
+	if (layout->groups->has_pages && !layout->groups->next)
+		set->fast = layout->groups;
+}
+
+/* Reading the baseline also takes, in advance, the page faults of the first read. */
+static int prepare(struct evfit_set *set)
+{
+	int status = set_make_usable(set);
+
+	if (status != EVFIT_OK)
+		return status;
+	choose_read_path(set);
+	status = overflow_restart(&set->layout);
+	return status == EVFIT_OK ? evfit_set_reset(set) : status;
+}
+
+static int enable(const struct evfit_set *set, bool hardware)
+{
+	for (const struct group *group = set->layout.groups; group; group = group->next) {
+		const bool waits = set->awaits_exec && group->members[0]->fit.attr.enable_on_exec;
+		const int status = waits || (group->lane.pmu != NULL) != hardware
+					   ? EVFIT_OK
+					   : group_switch(group, true);
+
+		if (status != EVFIT_OK)
+			return status;
+	}
+	return EVFIT_OK;
+}
+
+int evfit_set_start(struct evfit_set *set)
+{
+	int status;
+
+	if (set->running)
+		return evfit_refuse(EVFIT_EINVALID, "stop the set first", "the set is running");
+	status = prepare(set);
+	/* A group is unreadable if a child inherited it, or kept a member open, before it changed.
+	 */
+	if (status == EVFIT_ESYSTEM && set_reopen(set) == EVFIT_OK)
+		status = prepare(set);
+	if (status != EVFIT_OK)
+		return status;
+	mark(set, AT_START);
+	set->running = true;
+	set->has_run = true;
+	/* Hardware last, so that it counts as little of this as can be. */
+	status = enable(set, false);
+	if (status == EVFIT_OK)
+		status = enable(set, true);
+	if (status != EVFIT_OK)
+		evfit_set_stop(set);
+	set->awaits_exec = false;
+	return status;
+}
+
+int evfit_set_stop(struct evfit_set *set)
+{
+	int status = EVFIT_OK;
+
+	if (!set->running)
+		return evfit_refuse(EVFIT_EINVALID, "start the set first",
+				    "the set is not running");
+	/* In a forked child, the descriptors are the parent's events. */
+	for (const struct group *group = set->layout.groups;
+	     group && set->layout.process == process_generation; group = group->next) {
+		const int result = group_switch(group, false);
+
+		status = status == EVFIT_OK ? result : status;
+	}
+	set->running = false;
+	return status;
+}

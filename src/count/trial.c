@@ -1,0 +1,158 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/*
+ * The kernel checks a group against an empty PMU. Beside the NMI watchdog, or the set's other
+ * groups, one that it accepted may never run. Only running it shows that.
+ */
+#include <time.h>
+#include <unistd.h>
+
+#include "count/layout.h"
+
+/* Long enough for the kernel to give the group a turn beside another user of the PMU. */
+#define PATIENCE_NS 25000000
+/* Groups that merely take turns seem to run together in the window or two round a change. */
+#define STEADY_WINDOWS 3
+
+static bool is_core_group(const struct group *group)
+{
+	return group->lane.pmu && group->lane.pmu->kind == PMU_CORE;
+}
+
+static bool has_grown(const struct layout *layout, const struct group *group)
+{
+	return is_core_group(group) && group->members[group->count - 1]->serial == layout->serial;
+}
+
+static bool can_run_here(const struct group *group)
+{
+	const int here = sched_getcpu();
+
+	if (group->lane.pid == -1)
+		return true;
+	return group->lane.pid == 0 && (group->lane.cpu < 0 || group->lane.cpu == here) &&
+	       pmu_serves_cpu(group->lane.pmu, here);
+}
+
+static bool is_on_trial(const struct layout *layout, const struct group *group)
+{
+	return is_core_group(group) && group->lane.pid <= 0 && !layout->target.on_exec &&
+	       (!layout->multiplex || has_grown(layout, group));
+}
+
+/* A group that cannot be run from here must at least leave room for the watchdog's cycles. */
+static int leave_room_for_watchdog(const struct group *group)
+{
+	struct fit spare = group->members[0]->fit;
+	int fd;
+
+	if (group->count < 2 || evfit_settings().nmi_watchdog != 1)
+		return EVFIT_OK;
+	spare.attr.type = PERF_TYPE_HARDWARE;
+	spare.attr.config = pmu_is_core_type(spare.pmu) ? (uint64_t)spare.pmu->id.type << 32 : 0;
+	spare.attr.config1 = 0;
+	spare.attr.config2 = 0;
+	spare.attr.precise_ip = 0;
+	spare.attr.freq = 0;
+	spare.attr.sample_period = 0;
+	fd = policy_open_plain(&spare, group->members[0]->fd);
+	if (fd >= 0)
+		close(fd);
+	return fd < 0 ? fd : EVFIT_OK;
+}
+
+static int64_t thread_time(void)
+{
+	struct timespec now = { 0, 0 };
+
+	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+	return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+/* Reads each group on trial, and names one that has not run since its last reading. */
+static int watch(struct layout *layout, const struct group **starved)
+{
+	*starved = NULL;
+	for (struct group *group = layout->groups; group; group = group->next) {
+		const uint64_t before = group->times[NOW].running;
+		const bool watched = is_on_trial(layout, group);
+		const int status = watched ? group_refresh(group, false) : EVFIT_OK;
+
+		if (status != EVFIT_OK)
+			return status;
+		if (watched && group->times[NOW].running == before && can_run_here(group))
+			*starved = group;
+	}
+	return EVFIT_OK;
+}
+
+static int await_running(struct layout *layout)
+{
+	const struct group *starved;
+	const struct group *last_starved;
+	int status = watch(layout, &last_starved);
+	int64_t deadline;
+	int steady = 0;
+
+	if (status != EVFIT_OK || !last_starved)
+		return status;
+	deadline = thread_time() + PATIENCE_NS;
+	while (status == EVFIT_OK && steady < STEADY_WINDOWS) {
+		if (steady == 0 && thread_time() > deadline)
+			return refuse_crowded(&last_starved->members[0]->fit);
+		status = watch(layout, &starved);
+		steady = starved ? 0 : steady + 1;
+		last_starved = starved ? starved : last_starved;
+	}
+	return status;
+}
+
+static int switch_groups(const struct layout *layout, bool on)
+{
+	int status = EVFIT_OK;
+
+	for (const struct group *group = layout->groups; group; group = group->next) {
+		const int result = is_on_trial(layout, group) ? group_switch(group, on) : EVFIT_OK;
+
+		status = status == EVFIT_OK ? result : status;
+	}
+	return status;
+}
+
+static int run(struct layout *layout)
+{
+	const struct group *starved;
+	int status = watch(layout, &starved); /* the baseline */
+	int stopped;
+
+	if (status != EVFIT_OK)
+		return status;
+	status = switch_groups(layout, true);
+	if (status == EVFIT_OK)
+		status = await_running(layout);
+	stopped = switch_groups(layout, false);
+	return status == EVFIT_OK ? stopped : status;
+}
+
+int trial_run(struct layout *layout)
+{
+	bool worth_running = false;
+	size_t grown = 0;
+
+	for (const struct group *group = layout->groups; group; group = group->next) {
+		int status = EVFIT_OK;
+
+		if (!has_grown(layout, group))
+			continue;
+		grown++;
+		if (is_on_trial(layout, group) && can_run_here(group))
+			worth_running = true;
+		else
+			status = leave_room_for_watchdog(group);
+		if (status != EVFIT_OK)
+			return status;
+	}
+	/* A formula that was split to take turns is not meant to run all at once. */
+	if (layout->multiplex && grown > evfit_core_pmu_count())
+		return EVFIT_OK;
+	return worth_running ? run(layout) : EVFIT_OK;
+}
