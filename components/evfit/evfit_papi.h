@@ -11,7 +11,7 @@ extern "C" {
 
 /*
  * What was really opened for an event of a set, with its coverage since PAPI_start. For a preset
- * that PAPI adds up itself, the coverage is that of its least covered term.
+ * that PAPI adds up itself, it describes the term with the least coverage.
  * Free the result with evfit_decision_free().
  */
 EVFIT_API int evfit_papi_explain(int event_set, int event_code, struct evfit_decision **decision);
