@@ -14,7 +14,7 @@
 #include "message.h"
 
 static const int caught[] = { SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2 };
-#define CAUGHT_COUNT (sizeof(caught) / sizeof(caught[0]))
+#define CAUGHT_COUNT ARRAY_SIZE(caught)
 
 static struct sigaction inherited[CAUGHT_COUNT];
 static volatile sig_atomic_t recipient;

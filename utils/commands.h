@@ -3,6 +3,8 @@
 #ifndef UTILS_COMMANDS_H
 #define UTILS_COMMANDS_H
 
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+
 enum exit_status {
 	STATUS_OK = 0,
 	STATUS_FAILED = 1,

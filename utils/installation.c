@@ -21,7 +21,7 @@ char *installed_file(const char *name)
 		return NULL;
 	}
 	*strrchr(bindir, '/') = '\0';
-	for (size_t i = 0; i < sizeof(libdirs) / sizeof(libdirs[0]); i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(libdirs); i++) {
 		char *guess = format_text("%s/%s/evfit/%s", bindir, libdirs[i], name);
 		char *path = access(guess, R_OK) == 0 ? realpath(guess, NULL) : NULL;
 

@@ -1,13 +1,34 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # The evfit command.
 
-EXTRA_PROGRAMS += utils/evfit
+bin_PROGRAMS += utils/evfit
 utils_evfit_SOURCES = \
-	utils/child.c utils/child.h utils/commands.h utils/installation.c utils/installation.h \
-	utils/main.c utils/message.c utils/message.h utils/terminal.c utils/terminal.h
+	utils/catalog.c utils/catalog.h utils/child.c utils/child.h utils/commands.h \
+	utils/explain.c utils/installation.c utils/installation.h utils/json.c utils/json.h \
+	utils/list.c utils/main.c utils/message.c utils/message.h utils/refusal.c utils/refusal.h \
+	utils/spelling.c utils/spelling.h utils/suggest.c utils/suggest.h \
+	utils/terminal.c utils/terminal.h utils/words.c utils/words.h \
+	utils/doctor/diagnosis.c utils/doctor/diagnosis.h utils/doctor/doctor.c \
+	utils/doctor/findings.c utils/doctor/findings.h \
+	utils/run/papi_version.h utils/run/program.c utils/run/program.h utils/run/run.c \
+	utils/stat/measurement.c utils/stat/measurement.h utils/stat/metrics.c utils/stat/metrics.h \
+	utils/stat/output.c utils/stat/output.h utils/stat/s390.c utils/stat/s390.h utils/stat/stat.c
 utils_evfit_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/utils \
 	-DBINDIR_TO_LIBDIR='"$(shell realpath -ms --relative-to='$(bindir)' '$(libdir)')"'
 utils_evfit_CFLAGS = $(PRODUCT_CFLAGS)
 # DT_RPATH, so that a stock libpapi in LD_LIBRARY_PATH cannot take the place of ours.
 utils_evfit_LDFLAGS = $(COMMAND_LINK_FLAGS) -Wl,--disable-new-dtags
 utils_evfit_LDADD = $(PAPI_LIBS) $(EVFIT_LIBS)
+
+# What is loaded into other people's programs takes no sanitizer.
+link_preload = $(AM_V_CCLD)$(CC) -D_GNU_SOURCE -I. -I$(srcdir)/src $(CPPFLAGS) $(PRODUCT_CFLAGS) \
+	$(filter-out -fsanitize% --coverage,$(CFLAGS) $(LDFLAGS)) -fPIC -shared -o $@ $(filter %.c,$^)
+preloaddir = $(pkglibdir)
+preload_DATA = lib/evfit/libevfit-run.so
+EXTRA_DIST += utils/run/guard.c
+
+lib/evfit/libevfit-run.so: utils/run/guard.c utils/run/papi_version.h config.h papi/configured
+	$(link_preload)
+
+dist_man_MANS += doc/evfit.1
+dist_completion_DATA = utils/completion/evfit

@@ -14,6 +14,12 @@ static const struct subcommand {
 	int (*run)(int argc, char **argv);
 	const char *summary;
 } subcommands[] = {
+	{ "doctor", command_doctor,
+	  "show what you can measure here, and how to mend what you cannot" },
+	{ "list", command_list, "list the events that work here" },
+	{ "explain", command_explain, "show how events open, or why they do not" },
+	{ "stat", command_stat, "count the events of a command" },
+	{ "run", command_run, "run a PAPI program on evfit" },
 	{ NULL, NULL, NULL },
 };
 

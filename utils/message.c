@@ -2,7 +2,6 @@
 /* Errors and warnings, on standard error, under the subcommand's name. */
 #include "message.h"
 
-#include <evfit.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -45,14 +44,17 @@ int failure(const char *format, ...)
 	return STATUS_FAILED;
 }
 
+int report_refusal(const char *subject, const struct evfit_refusal *refusal)
+{
+	failure("%s: %s", subject, refusal->cause);
+	if (*refusal->fix)
+		print_folded(stderr, fprintf(stderr, "  fix: "), refusal->fix);
+	return STATUS_FAILED;
+}
+
 int refused(const char *subject)
 {
-	const struct evfit_refusal *refusal = evfit_last_refusal();
-
-	failure("%s: %s", subject, refusal->cause);
-	if (refusal->fix && *refusal->fix)
-		fprintf(stderr, "  fix: %s\n", refusal->fix);
-	return STATUS_FAILED;
+	return report_refusal(subject, evfit_last_refusal());
 }
 
 int usage_error(const char *format, ...)
@@ -87,6 +89,14 @@ int next_option(int argc, char **argv, const char *letters, const struct option 
 	else
 		usage_error("unknown option '%s'", word);
 	return '?';
+}
+
+int help_or_usage(int option, const char *help)
+{
+	if (option != 'h')
+		return STATUS_USAGE;
+	fputs(help, stdout);
+	return STATUS_OK;
 }
 
 void *must(void *allocation)

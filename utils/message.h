@@ -3,6 +3,7 @@
 #ifndef UTILS_MESSAGE_H
 #define UTILS_MESSAGE_H
 
+#include <evfit.h>
 #include <getopt.h>
 
 #define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
@@ -10,9 +11,10 @@
 void name_subcommand(const char *name);
 
 void warning(const char *format, ...) PRINTF_LIKE(1);
-/* These two return STATUS_FAILED. The second prints libevfit's last cause and fix. */
+/* These three return STATUS_FAILED. refused() gives the cause and fix of the last refusal. */
 int failure(const char *format, ...) PRINTF_LIKE(1);
 int refused(const char *subject);
+int report_refusal(const char *subject, const struct evfit_refusal *refusal);
 /* Adds where to find help, and returns STATUS_USAGE. */
 int usage_error(const char *format, ...) PRINTF_LIKE(1);
 
@@ -21,6 +23,12 @@ int usage_error(const char *format, ...) PRINTF_LIKE(1);
  * begins with ":", or with "+:" where the options end at the first word that is none.
  */
 int next_option(int argc, char **argv, const char *letters, const struct option *options);
+/* For an option that is none of the subcommand's own: prints `help` if it is -h. */
+int help_or_usage(int option, const char *help);
+
+enum {
+	OPTION_JSON = 0x100 /* beyond all letters */
+};
 
 /* Returns the allocation, or ends the program if it failed. */
 void *must(void *allocation) __attribute__((returns_nonnull));

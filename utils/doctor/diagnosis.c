@@ -1,0 +1,161 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* What keeps this user from measuring on this machine, and how to mend it. */
+#include "diagnosis.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "catalog.h"
+#include "message.h"
+#include "refusal.h"
+
+#define PMU_DIRECTORY "/sys/bus/event_source/devices"
+
+const struct counter_set counter_sets[] = {
+	{ 0x02, "basic", "Cycles, instructions and L1 misses" },
+	{ 0x04, "problem-state", "User-mode cycles and instructions" },
+	{ 0x08, "crypto", NULL },
+	{ 0x01, "extended", "L2, L3 and TLB events" },
+	{ 0x20, "MT-diagnostic", NULL },
+	{ 0 },
+};
+
+/* These two take over the allocated texts of their arguments. */
+static void add(struct problem **list, const char *id, char *summary, struct evfit_refusal refusal)
+{
+	while (*list)
+		list = &(*list)->next;
+	*list = must(malloc(sizeof(**list)));
+	**list = (struct problem){ .id = id, .summary = summary, .refusal = refusal };
+}
+
+static struct evfit_refusal because(char *cause, char *fix)
+{
+	return (struct evfit_refusal){ .status = EVFIT_EUNSUPPORTED, .cause = cause, .fix = fix };
+}
+
+static void check_counter_sets(struct problem **list)
+{
+	const struct evfit_cpumf *cpumf = evfit_cpumf();
+
+	for (const struct counter_set *set = counter_sets; set->bit; set++) {
+		if (!set->needed_for || cpumf->authorisation & set->bit)
+			continue;
+		add(list, "counter-set", format_text("%s cannot be counted", set->needed_for),
+		    because(format_text("this partition is not authorised for the %s counter set",
+					set->name),
+			    format_text(
+				    "on the HMC, enable \"%s counter set authorization control\" "
+				    "under Security in the partition's activation profile",
+				    set->name)));
+	}
+	if (!evfit_cpu()->generation)
+		add(list, "unknown-cpu", format_text("Only the basic presets and metrics exist"),
+		    because(format_text("evfit has no counter table for machine type %u",
+					evfit_cpu()->machine_type),
+			    format_text("upgrade evfit, or give counters by number, as in "
+					"cpum_cf/event=143/")));
+}
+
+static void check_tables(struct problem **list)
+{
+	if (native_table())
+		return;
+	add(list, "unknown-cpu", format_text("This CPU's own event names are missing"),
+	    because(format_text("libpfm4 has no table for it, so the presets come from the "
+				"kernel's generic events"),
+		    format_text("build evfit on a newer PAPI (configure --with-papi=...), or give "
+				"events by code, as in r00c0")));
+}
+
+static void check_x86_settings(struct problem **list, const struct evfit_settings *settings)
+{
+	if (settings->nmi_watchdog > 0)
+		add(list, "nmi-watchdog", format_text("One counter is taken"),
+		    because(format_text("the NMI watchdog holds it on every CPU"),
+			    format_text("sudo sysctl kernel.nmi_watchdog=0")));
+	if (settings->freeze_on_smi == 0)
+		add(list, "freeze-on-smi",
+		    format_text("Counts include system management mode, and SMI_CYCLES is refused"),
+		    because(format_text("freeze_on_smi is 0"),
+			    format_text("echo 1 | sudo tee " PMU_DIRECTORY "/cpu*/freeze_on_smi")));
+}
+
+static bool has_user_access_bit(void)
+{
+	const struct evfit_pmu *pmu;
+	bool found = false;
+
+	for (size_t i = 0; !found && (pmu = evfit_pmu(i)); i++) {
+		char *path = format_text(PMU_DIRECTORY "/%s/format/rdpmc", pmu->name);
+
+		found = pmu->core && access(path, F_OK) == 0;
+		free(path);
+	}
+	return found;
+}
+
+static void check_core_pmu(struct problem **list)
+{
+	const struct evfit_settings settings = evfit_settings();
+	enum evfit_vendor vendor = evfit_cpu()->vendor;
+
+	if (vendor == EVFIT_VENDOR_S390) {
+		check_counter_sets(list);
+		return;
+	}
+	if (evfit_check("cycles", NULL) != EVFIT_OK) {
+		add(list, "cycles", format_text("Cycles cannot be counted"),
+		    keep_refusal("cycles"));
+		return;
+	}
+	check_tables(list);
+	/* Elsewhere the watchdog may run from a timer. */
+	if (vendor == EVFIT_VENDOR_INTEL || vendor == EVFIT_VENDOR_AMD)
+		check_x86_settings(list, &settings);
+	if (settings.user_access == 0 && has_user_access_bit())
+		add(list, "user-access", format_text("Each read costs a system call"),
+		    because(format_text("kernel.perf_user_access is 0"),
+			    format_text("sudo sysctl kernel.perf_user_access=1")));
+}
+
+struct problem *diagnose(void)
+{
+	static const char kernel_event[] = "page-faults:k";
+	struct problem *list = NULL;
+
+	if (evfit_permitted_domains() < 0) {
+		add(&list, "no-access", format_text("Nothing can be counted"), keep_refusal(NULL));
+		return list;
+	}
+
+	bool has_pmu = evfit_require_core_pmu() == EVFIT_OK;
+
+	if (!has_pmu)
+		add(&list, "no-pmu", format_text("Hardware events cannot be counted"),
+		    keep_refusal(NULL));
+	if (evfit_check(kernel_event, NULL) != EVFIT_OK) {
+		const char *lost = has_pmu && evfit_cpumf()->counters
+					   ? "Counters other than user-mode cycles and instructions"
+					   : "Kernel time and context switches";
+
+		add(&list, "user-only", format_text("%s cannot be counted", lost),
+		    keep_refusal(kernel_event));
+	}
+	if (has_pmu)
+		check_core_pmu(&list);
+	return list;
+}
+
+void free_problems(struct problem *problems)
+{
+	while (problems) {
+		struct problem *next = problems->next;
+
+		free(problems->summary);
+		free_refusal(&problems->refusal);
+		free(problems);
+		problems = next;
+	}
+}

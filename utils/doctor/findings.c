@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* All that evfit doctor finds out. */
+#include "findings.h"
+
+#include "catalog.h"
+
+static void count_preset(const struct catalog_entry *entry, void *argument)
+{
+	struct findings *findings = argument;
+
+	if (entry->kind == KIND_PRESET) {
+		findings->presets++;
+		findings->working_presets += entry->works;
+	}
+}
+
+struct findings examine(void)
+{
+	int domains = evfit_permitted_domains();
+	struct findings findings = {
+		.settings = evfit_settings(),
+		.abilities = evfit_probe_abilities(),
+		.domains = domains < 0 ? 0 : (uint32_t)domains,
+		.hardware = domains > 0 && evfit_core_pmu_count() > 0,
+		.problems = diagnose(),
+	};
+
+	uname(&findings.system);
+	catalog_each_defined(count_preset, &findings);
+	return findings;
+}
+
+struct words authorised_sets(void)
+{
+	struct words names = { 0 };
+
+	for (const struct counter_set *set = counter_sets; set->bit; set++) {
+		if (evfit_cpumf()->authorisation & set->bit)
+			words_intern(&names, set->name);
+	}
+	return names;
+}
