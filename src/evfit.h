@@ -214,6 +214,8 @@ struct evfit_sample_totals {
 	uint64_t lost;	    /* the ring was full */
 	uint64_t throttled; /* how often the kernel paused the sampling; it produces nothing then */
 	uint64_t rearmed_pages;
+	uint64_t time_enabled; /* nanoseconds */
+	uint64_t time_running; /* less where the PMU was shared; nothing is scaled up */
 };
 
 struct evfit_sampler;

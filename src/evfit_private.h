@@ -229,11 +229,22 @@ struct evfit_sampler_extras {
 	size_t ring_pages;	   /* for each ring: a power of two, or 0 for the default */
 	evfit_task_visitor *visit; /* evfit_sampler_drain() calls it first; may be NULL */
 	void *argument;
+	int signal;		  /* sent to the calling thread when it should re-arm; 0 for none */
+	uint64_t overflow_period; /* unless 0 the period, and `signal` comes at each sample */
 };
 
 EVFIT_API int evfit_sampler_open(const char *name, const struct evfit_options *options,
 				 const struct evfit_sampler_extras *extras,
 				 struct evfit_sampler **sampler);
+
+enum evfit_signalled {
+	EVFIT_SIGNALLED_NOTHING,
+	EVFIT_SIGNALLED_REARM,
+	EVFIT_SIGNALLED_SAMPLE,
+};
+
+/* What a signal with this si_fd means for the sampler. */
+EVFIT_API enum evfit_signalled evfit_sampler_signalled(const struct evfit_sampler *sampler, int fd);
 
 /*
  * Where this process's samplers take offers from the programs that they re-arm: see sample/offer.h.

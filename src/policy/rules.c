@@ -125,6 +125,17 @@ static bool drop_lost_count(const struct subject *s)
 	return drop_read_format(s, READ_FORMAT_LOST);
 }
 
+/* Such a kernel also lacks the two later features, and one move spares the search many steps. */
+static bool drop_page_size(const struct subject *s)
+{
+	if (!(s->attr->sample_type & PERF_SAMPLE_DATA_PAGE_SIZE))
+		return false;
+	s->attr->sample_type &= ~(uint64_t)PERF_SAMPLE_DATA_PAGE_SIZE;
+	use_plain_weight(s);
+	drop_lost_count(s);
+	return true;
+}
+
 static bool read_singly(const struct subject *s)
 {
 	return s->attr->inherit && drop_read_format(s, PERF_FORMAT_GROUP);
@@ -275,6 +286,9 @@ static const struct rule rules[] = {
 	  "asked for one weight, since this kernel lacks PERF_SAMPLE_WEIGHT_STRUCT" },
 	{ "no-lost-count", drop_lost_count, { EINVAL },
 	  "counts lost samples from the ring, since this kernel lacks PERF_FORMAT_LOST" },
+	{ "no-page-size", drop_page_size, { EINVAL },
+	  "asked for no page size, split weight or lost count, which this kernel lacks; so re-armed "
+	  "faults look like first touches" },
 	{ "no-group-read", read_singly, { EINVAL },
 	  "is read on its own: this kernel cannot read an inherited group at once" },
 	{ "late-cloexec", set_cloexec_late, { EINVAL },

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* What the name of a memory event asks for. */
+#ifndef EVFIT_SAMPLE_SPEC_H
+#define EVFIT_SAMPLE_SPEC_H
+
+#include <stdint.h>
+
+#define DEFAULT_BUDGET_PERCENT 5U
+
+enum memory_kind {
+	MEMORY_LOADS,
+	MEMORY_STORES,
+	MEMORY_FAULTS,
+	MEMORY_SAMPLES,
+};
+
+/* A number that the name does not give is 0. */
+struct spec {
+	enum memory_kind kind;
+	uint64_t period;
+	uint64_t ldlat;
+	uint64_t budget; /* percent of CPU time for re-arming */
+};
+
+int spec_parse(const char *name, struct spec *spec);
+
+#endif
