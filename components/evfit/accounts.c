@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "evfit_papi.h"
+#include "memory_hooks.h"
 #include "presets.h"
 
 /* A derived event is a lone term, or a formula that libevfit evaluates, or core's own sum. */
@@ -37,6 +38,7 @@ static void note_derived_events(struct control *control)
 
 void accounts_start(struct control *control)
 {
+	control->rearming_mark = memory_rearming_mark();
 	if (!report_wanted())
 		return;
 	/* What a forked child finds here is its parent's. */
@@ -50,6 +52,7 @@ void accounts_stop(struct control *control)
 {
 	struct evfit_coverage run;
 
+	control->perturbed |= memory_rearmed_since(control->rearming_mark);
 	for (int i = 0; report_wanted() && i < control->position_count; i++)
 		if (control->positions[i].native &&
 		    evfit_set_coverage(control->set, i, &run) == EVFIT_OK)
@@ -64,6 +67,12 @@ static int explain(const struct control *control, int position, const hwi_preset
 	if (status == EVFIT_OK && derived)
 		evfit_decision_amend(*decision, stands_for_derived ? derived->symbol : NULL, NULL,
 				     derived->note);
+	if (status == EVFIT_OK &&
+	    (control->perturbed ||
+	     (control->running && memory_rearmed_since(control->rearming_mark))))
+		evfit_decision_amend(*decision, NULL, "perturbed",
+				     "perturbed: a memory event with :rearm made pages fault again "
+				     "while this was counted");
 	return status;
 }
 
@@ -120,6 +129,7 @@ __attribute__((destructor)) void accounts_publish(void)
 		return;
 	for (struct control *control = controls_first(); control; control = control->next)
 		accounts_close(control);
+	memory_close_accounts();
 	report_write();
 	component_unlock(SETS_LOCK);
 }
@@ -143,20 +153,22 @@ static int least_covered_term(const struct control *control, const EventInfo_t *
 
 int evfit_papi_explain(int event_set, int event_code, struct evfit_decision **decision)
 {
-	const EventSetInfo_t *found =
-		_papi_hwi_system_info.global_eventset_map.totalSlots > event_set
-			? _papi_hwi_lookup_EventSet(event_set)
-			: NULL;
+	const EventSetInfo_t *found = find_event_set(event_set);
 	const struct control *control;
 	const EventInfo_t *event;
 	int index;
 
 	if (!found)
 		return PAPI_ENOEVST;
-	if (found->CmpIdx != CPU_COMPONENT || !decision)
+	if (!decision ||
+	    (found->CmpIdx != CPU_COMPONENT && found->CmpIdx != _evfit_vector.cmp_info.CmpIdx))
 		return PAPI_EINVAL;
 	control = found->ctl_state;
 	index = _papi_hwi_lookup_EventCodeIndex(found, (unsigned int)event_code);
+	if (found->CmpIdx != CPU_COMPONENT)
+		return index < 0 ? PAPI_ENOEVNT
+				 : papi_code(memory_explain(
+					   found, found->EventInfoArray[index].pos[0], decision));
 	if (index < 0 || !control->set || found->EventInfoArray[index].pos[0] < 0)
 		return PAPI_ENOEVNT;
 	event = &found->EventInfoArray[index];

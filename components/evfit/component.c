@@ -7,6 +7,20 @@
 
 #include "report.h"
 
+EventSetInfo_t *find_event_set(int handle)
+{
+	return _papi_hwi_system_info.global_eventset_map.totalSlots > handle
+		       ? _papi_hwi_lookup_EventSet(handle)
+		       : NULL;
+}
+
+void free_abandoned_set(EventSetInfo_t *event_set)
+{
+	event_set->CmpIdx = -1;
+	event_set->CpuInfo = NULL;
+	_papi_hwi_free_EventSet(event_set);
+}
+
 int papi_code(int status)
 {
 	switch (status) {

@@ -23,6 +23,11 @@ EVFIT_API extern papi_vector_t _evfit_vector;
 /* init_thread and shutdown_thread, for both. */
 int thread_needs_nothing(hwd_context_t *context);
 
+/* NULL for a handle that is none. */
+EventSetInfo_t *find_event_set(int handle);
+/* For a set whose thread is gone from core's books, so that core must not call back about it. */
+void free_abandoned_set(EventSetInfo_t *event_set);
+
 /* PAPI's standard code for a result of libevfit. */
 int papi_code(int status);
 /* The same for a refusal that the user should hear of: it goes to the run report too. */

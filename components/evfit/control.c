@@ -100,12 +100,8 @@ void controls_abandon(void)
 		EventSetInfo_t *event_set = controls->event_set;
 
 		close_control(controls);
-		/* Its thread is gone from core's books, so core must not call back about it. */
-		if (event_set) {
-			event_set->CmpIdx = -1;
-			event_set->CpuInfo = NULL;
-			_papi_hwi_free_EventSet(event_set);
-		}
+		if (event_set)
+			free_abandoned_set(event_set);
 	}
 }
 

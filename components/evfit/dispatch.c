@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
+#include "memory_hooks.h"
 #include "overflow.h"
 
 /* A callback that outlasts its period would never let the program run again. */
@@ -144,7 +145,7 @@ void overflow_dispatch(int signal, hwd_siginfo_t *info, void *context)
 
 	if (signal != OVERFLOW_SIGNAL) {
 		poll_in_software(&interrupted);
-	} else if (has_signal && (control = running_control())) {
+	} else if (has_signal && !memory_dispatch(&interrupted) && (control = running_control())) {
 		drain_profiles(control);
 		call_back(control, &interrupted);
 	}

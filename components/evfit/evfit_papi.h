@@ -16,6 +16,17 @@ extern "C" {
  */
 EVFIT_API int evfit_papi_explain(int event_set, int event_code, struct evfit_decision **decision);
 
+/*
+ * Takes up to `capacity` samples from a set of evfit:::MEM_* events, running or stopped, and
+ * returns their number. Pass sizeof(struct evfit_sample) as `size`. Safe in an overflow handler.
+ */
+EVFIT_API int evfit_papi_samples(int event_set, struct evfit_sample *samples, size_t capacity,
+				 size_t size);
+
+/* Since PAPI_start. Pass sizeof(struct evfit_sample_totals) as `size`. */
+EVFIT_API int evfit_papi_sample_totals(int event_set, int event_code,
+				       struct evfit_sample_totals *totals, size_t size);
+
 #ifdef __cplusplus
 }
 #endif

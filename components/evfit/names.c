@@ -6,9 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "memory_hooks.h"
 #include "natives.h"
 
 static _Thread_local int last_refusal = PAPI_ENOEVNT;
+static _Thread_local const char *last_name; /* core gives each component the same pointer */
 
 static struct native *first_listed;
 static int listed_domain; /* 0 until the listing is made */
@@ -19,24 +21,30 @@ static bool may_pass(int status)
 	return status == EVFIT_ECONFLICT || status == EVFIT_EDESCRIPTORS;
 }
 
-/* PAPI_query_event asks the component nothing that an add does not, so the probe belongs here. */
-int names_lookup(const char *name, unsigned int *code)
+int names_admit(int component, const char *name, int status, unsigned int *code)
 {
-	const struct evfit_options options = default_options();
-	const int status = evfit_check(name, &options);
 	const struct native *native;
 
+	last_name = component == CPU_COMPONENT ? name : NULL;
 	if (status != EVFIT_OK && !may_pass(status)) {
 		evfit_log_refusal();
 		last_refusal = refused(name, status);
 		return last_refusal;
 	}
-	native = native_intern(CPU_COMPONENT, name);
+	native = native_intern(component, name);
 	last_refusal = native ? PAPI_ENOEVNT : PAPI_ENOMEM;
 	if (!native)
 		return PAPI_ENOMEM;
 	*code = native->code;
 	return PAPI_OK;
+}
+
+/* PAPI_query_event asks the component nothing that an add does not, so the probe belongs here. */
+int names_lookup(const char *name, unsigned int *code)
+{
+	const struct evfit_options options = default_options();
+
+	return names_admit(CPU_COMPONENT, name, evfit_check(name, &options), code);
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): the vector's type */
@@ -45,6 +53,11 @@ int names_repeat_refusal(const char *name, unsigned int *code)
 	(void)name;
 	(void)code;
 	return last_refusal;
+}
+
+bool names_was_refused(const char *name)
+{
+	return name == last_name;
 }
 
 int names_spell(unsigned int code, char *name, int size)
@@ -177,9 +190,16 @@ static void print_description(FILE *out, const struct evfit_decision *decision)
 	print_remarks(out, decision->notes);
 }
 
-int names_describe(unsigned int code, PAPI_event_info_t *info)
+static int explain(const struct native *native, struct evfit_decision **decision)
 {
 	const struct evfit_options options = default_options();
+
+	return native->component == CPU_COMPONENT ? evfit_explain(native->name, &options, decision)
+						  : memory_explain_name(native->name, decision);
+}
+
+int names_describe(unsigned int code, PAPI_event_info_t *info)
+{
 	const struct native *native = native_of(code);
 	struct evfit_decision *decision = NULL;
 	FILE *out;
@@ -193,7 +213,7 @@ int names_describe(unsigned int code, PAPI_event_info_t *info)
 	/* papi_native_avail looks for a qualifier's text after "masks:". */
 	if (native->qualifier_text)
 		fprintf(out, "%s, masks:%s", native->name, native->qualifier_text);
-	else if (evfit_explain(native->name, &options, &decision) == EVFIT_OK)
+	else if (explain(native, &decision) == EVFIT_OK)
 		print_description(out, decision);
 	else
 		fputs(evfit_last_error(), out);
