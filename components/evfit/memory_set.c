@@ -212,29 +212,39 @@ static int reopen(struct memory_set *set, const struct evfit_options *options)
 	return refused("PAPI_set_opt", status);
 }
 
+static struct memory_set *set_of(const EventSetInfo_t *event_set, struct evfit_options *options)
+{
+	struct memory_set *set = event_set->ctl_state;
+
+	*options = set->options;
+	return set;
+}
+
 int memory_option(hwd_context_t *context, int code, _papi_int_option_t *option)
 {
+	struct evfit_options options;
+	struct memory_set *set = NULL;
+
 	(void)context;
 	if (code == PAPI_DEF_ITIMER || code == PAPI_DEF_ITIMER_NS)
 		return PAPI_OK; /* core's own timer */
-	if (code != PAPI_DOMAIN && code != PAPI_INHERIT && code != PAPI_DETACH &&
-	    (code != PAPI_ATTACH || option->attach.tid > INT32_MAX))
-		return papi_code(evfit_refuse(EVFIT_EUNSUPPORTED, "leave the option out",
-					      "a memory set takes only a domain, inheritance and a "
-					      "task id, and not PAPI's option %d",
-					      code));
-
-	/* Each of these options begins with its set. */
-	struct memory_set *set = option->domain.ESI->ctl_state;
-	struct evfit_options options = set->options;
-
-	if (code == PAPI_DOMAIN)
+	if (code == PAPI_DOMAIN) {
+		set = set_of(option->domain.ESI, &options);
 		options.domain = domain_from_papi(option->domain.domain, true);
-	else if (code == PAPI_INHERIT)
+	} else if (code == PAPI_INHERIT) {
+		set = set_of(option->inherit.ESI, &options);
 		options.flags = option->inherit.inherit ? EVFIT_INHERIT : 0;
-	else
+	} else if (code == PAPI_DETACH ||
+		   (code == PAPI_ATTACH && option->attach.tid <= INT32_MAX)) {
+		set = set_of(option->attach.ESI, &options);
 		options.pid = code == PAPI_ATTACH ? (pid_t)option->attach.tid : 0;
-	return reopen(set, &options);
+	}
+	if (set)
+		return reopen(set, &options);
+	return papi_code(evfit_refuse(EVFIT_EUNSUPPORTED, "leave the option out",
+				      "a memory set takes only a domain, inheritance and a task "
+				      "id, and not PAPI's option %d",
+				      code));
 }
 
 static int arm(struct memory_set *set, int position)

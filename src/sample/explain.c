@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <stdarg.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "policy/record.h"
@@ -50,8 +51,8 @@ static void add_source(struct record *record, const struct evfit_sampler *sample
 	record->decision.description = record_text(record, source->description);
 	record_note("sight", source->sight, record);
 	if (source->passed_over[0])
-		remark(record_move, record, "fault-source", "samples page faults, since %s",
-		       source->passed_over);
+		remark(record_move, record, "fault-source", "samples page faults, since %.*s",
+		       (int)strlen(source->passed_over) - 1, source->passed_over);
 	if (sampler->method)
 		record_note("perturbs", "re-arming adds page faults and time to the program's own",
 			    record);
