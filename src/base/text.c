@@ -47,6 +47,15 @@ bool text_equal(const char *a, const char *b)
 	return rest && *rest == '\0';
 }
 
+uint32_t text_hash(const char *text)
+{
+	uint32_t hash = 2166136261U;
+
+	for (; *text; text++)
+		hash = (hash ^ (unsigned char)lower(*text)) * 16777619U;
+	return hash;
+}
+
 void text_append(char *text, size_t size, const char *format, ...)
 {
 	const size_t length = strlen(text);

@@ -15,6 +15,8 @@ char *text_trim(char *text);
 bool text_equal(const char *a, const char *b);
 /* What follows `prefix`, in any letter case, or NULL. */
 const char *text_after(const char *text, const char *prefix);
+/* The same for texts that text_equal() takes for equal. */
+uint32_t text_hash(const char *text);
 /* Appends, and cuts to fit. */
 void text_append(char *text, size_t size, const char *format, ...)
 	__attribute__((format(printf, 3, 4)));

@@ -122,28 +122,36 @@ static ssize_t read_record(int fd, struct group_record *record, size_t size)
 	return length;
 }
 
-int group_refresh(struct group *group, bool in_own_thread)
+int group_read(struct group *group, int64_t *since_reset)
 {
 	const struct counter *leader = group->members[0];
 	const bool grouped = leader->fit.attr.read_format & PERF_FORMAT_GROUP;
 	const size_t size = RECORD_HEAD + (grouped ? group->count * sizeof(uint64_t) : 0);
 	struct group_record record; /* on the stack, since a signal handler may read meanwhile */
-	ssize_t length;
+	const ssize_t length = read_record(leader->fd, &record, size);
+	const uint64_t *counts = grouped ? record.values : &record.number;
+	struct counter *const *members = group->members;
 
-	if (in_own_thread && group->has_pages && refresh_from_pages(group))
-		return EVFIT_OK;
-	length = read_record(leader->fd, &record, size);
 	group->evicted = length == 0;
-	if (length == 0)
-		return EVFIT_OK;
 	if (length != (ssize_t)size)
-		return refuse_errno(length < 0 ? errno : EIO, "reading the events");
+		return length == 0 ? EVFIT_OK
+				   : refuse_errno(length < 0 ? errno : EIO, "reading the events");
 	group->times[NOW].running = record.running;
 	group->times[NOW].missed =
 		record.enabled > record.running ? record.enabled - record.running : 0;
-	for (size_t i = 0; i < group->count; i++)
-		group->members[i]->count[NOW] = grouped ? record.values[i] : record.number;
+	for (size_t i = 0, count = group->count; i < count; i++) {
+		members[i]->count[NOW] = counts[i];
+		if (since_reset)
+			since_reset[i] = (int64_t)(counts[i] - members[i]->count[AT_RESET]);
+	}
 	return EVFIT_OK;
+}
+
+int group_refresh(struct group *group, bool in_own_thread)
+{
+	if (in_own_thread && group->has_pages && refresh_from_pages(group))
+		return EVFIT_OK;
+	return group_read(group, NULL);
 }
 
 void group_mark(struct group *group, enum moment moment)

@@ -64,6 +64,8 @@ void group_map_pages(struct group *group);
 
 /* Updates the moment NOW. `in_own_thread` allows a user-space read. Safe in a signal handler. */
 int group_refresh(struct group *group, bool in_own_thread);
+/* The same, always by system call. It also gives each member's raw count since the reset. */
+int group_read(struct group *group, int64_t *since_reset);
 void group_mark(struct group *group, enum moment moment);
 
 #endif

@@ -66,8 +66,7 @@ static void compute_values(struct evfit_set *set, int64_t *values)
 	}
 }
 
-/* Out of line, so that the user-space read needs no stack frame. */
-__attribute__((noinline)) static int read_groups(struct evfit_set *set, int64_t *values)
+static int read_groups(struct evfit_set *set, int64_t *values)
 {
 	uint32_t resets;
 
@@ -91,27 +90,41 @@ __attribute__((noinline)) static int read_groups(struct evfit_set *set, int64_t 
 	return EVFIT_OK;
 }
 
+/* Out of line, so that the user-space read needs no stack frame. */
+__attribute__((noinline)) static int read_by_kernel(struct evfit_set *set, int64_t *values)
+{
+	const uint32_t resets = set->resets;
+	int status;
+
+	if (!set->sole || !set->has_run)
+		return read_groups(set, values);
+	status = group_read(set->sole, values);
+	if (status == EVFIT_OK && !ran_throughout(set->sole))
+		compute_values(set, values);
+	atomic_signal_fence(memory_order_seq_cst);
+	return status != EVFIT_OK || resets == set->resets ? status : read_groups(set, values);
+}
+
 int evfit_set_read(struct evfit_set *set, int64_t *values)
 {
-	const struct group *group = set->fast;
-	const struct binding *binding = set->layout.bindings;
-	size_t left = set->layout.binding_count;
-	int64_t *value = values;
+	const struct group *group = set->sole;
+	size_t i = 0;
 
-	if (!group || !in_own_thread(&set->layout))
-		return read_groups(set, values);
+	if (!set->fast || !in_own_thread(&set->layout))
+		return read_by_kernel(set, values);
 	do {
-		/* The baseline first: should a signal handler reset now, the value stays positive.
-		 */
-		const uint64_t base = *(const volatile uint64_t *)&binding->plain->count[AT_RESET];
+		const struct counter *counter = group->members[i];
+		/* The baseline first, so that a reset by a signal handler leaves the value
+		 * positive. */
+		const uint64_t base = *(const volatile uint64_t *)&counter->count[AT_RESET];
 		uint64_t count;
 
-		if (!user_page_count(binding->plain->ring.page, &count))
-			return read_groups(set, values);
-		*value++ = (int64_t)(count - base);
-	} while (binding++, --left > 0);
+		if (!user_page_count(counter->ring.page, &count))
+			return read_by_kernel(set, values);
+		values[i] = (int64_t)(count - base);
+	} while (++i < group->count);
 	if (user_page_missed(group->members[0]->ring.page) != group->times[AT_RESET].missed)
-		return read_groups(set, values);
+		return read_by_kernel(set, values);
 	return EVFIT_OK;
 }
 
@@ -133,19 +146,25 @@ int evfit_set_reset(struct evfit_set *set)
 	return EVFIT_OK;
 }
 
+static struct group *sole_group(const struct layout *layout)
+{
+	struct group *group = layout->groups;
+
+	if (!group || group->next || group->count != layout->binding_count)
+		return NULL;
+	for (size_t slot = 0; slot < group->count; slot++)
+		if (layout->bindings[slot].plain != group->members[slot])
+			return NULL;
+	return group;
+}
+
 static void choose_read_path(struct evfit_set *set)
 {
-	const struct layout *layout = &set->layout;
-
-	if (!layout->target.user_read || !layout->groups)
-		return;
-	for (struct group *group = layout->groups; group; group = group->next)
+	for (struct group *group = set->layout.groups; group && set->layout.target.user_read;
+	     group = group->next)
 		group_map_pages(group);
-	for (size_t slot = 0; slot < layout->binding_count; slot++)
-		if (!layout->bindings[slot].plain)
-			return;
-	if (layout->groups->has_pages && !layout->groups->next)
-		set->fast = layout->groups;
+	set->sole = sole_group(&set->layout);
+	set->fast = set->sole && set->sole->has_pages;
 }
 
 /* Reading the baseline also takes, in advance, the page faults of the first read. */

@@ -71,7 +71,8 @@ static int build(const struct evfit_set *set, const struct target *target, bool 
 static void close_events(struct evfit_set *set)
 {
 	layout_clear(&set->layout);
-	set->fast = NULL;
+	set->sole = NULL;
+	set->fast = false;
 	set->has_run = false;
 	set->closed = true;
 }
@@ -200,7 +201,8 @@ static int add_recipe(struct evfit_set *set, struct recipe *recipe)
 		return status;
 	}
 	set->slots[index] = slot;
-	set->fast = NULL;
+	set->sole = NULL;
+	set->fast = false;
 	set->has_run = false;
 	return index;
 }

@@ -7,7 +7,10 @@
 
 struct evfit_set {
 	struct layout layout;
-	const struct group *fast; /* the one group, where each value is a register's */
+	/* Most sets are one group, whose members are the slots in order. It is NULL for the rest.
+	 */
+	struct group *sole;
+	bool fast;		  /* the sole group can be read from user space */
 	volatile uint32_t resets; /* a signal handler may reset during a read */
 	bool running;
 	bool has_run; /* since it was last opened or added to */

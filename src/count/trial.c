@@ -75,7 +75,7 @@ static int watch(struct layout *layout, const struct group **starved)
 	for (struct group *group = layout->groups; group; group = group->next) {
 		const uint64_t before = group->times[NOW].running;
 		const bool watched = is_on_trial(layout, group);
-		const int status = watched ? group_refresh(group, false) : EVFIT_OK;
+		const int status = watched ? group_read(group, NULL) : EVFIT_OK;
 
 		if (status != EVFIT_OK)
 			return status;

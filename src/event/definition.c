@@ -16,7 +16,14 @@ struct stored_definition {
 	const char *terms[]; /* the texts follow */
 };
 
-static struct stored_definition *stored;
+#define BUCKETS 256
+
+static struct stored_definition *buckets[BUCKETS];
+
+static struct stored_definition **bucket_of(const char *name)
+{
+	return &buckets[text_hash(name) % BUCKETS];
+}
 
 static const char *const smi_count_terms[] = { "msr/smi/" };
 
@@ -84,7 +91,7 @@ int definition_find(const char *name, const struct evfit_definition **definition
 	const struct stored_definition *entry;
 
 	library_lock();
-	entry = stored;
+	entry = *bucket_of(name);
 	while (entry && !text_equal(name, entry->definition.name))
 		entry = entry->next;
 	library_unlock();
@@ -151,8 +158,8 @@ int evfit_define(const struct evfit_definition *definition)
 		return refuse_memory();
 	/* The newest comes first, and so hides an older one that a reader may still hold. */
 	library_lock();
-	entry->next = stored;
-	stored = entry;
+	entry->next = *bucket_of(definition->name);
+	*bucket_of(definition->name) = entry;
 	library_unlock();
 	return EVFIT_OK;
 }
@@ -160,11 +167,13 @@ int evfit_define(const struct evfit_definition *definition)
 void evfit_forget_definitions(void)
 {
 	library_lock();
-	while (stored) {
-		struct stored_definition *entry = stored;
+	for (size_t i = 0; i < BUCKETS; i++) {
+		while (buckets[i]) {
+			struct stored_definition *entry = buckets[i];
 
-		stored = entry->next;
-		free(entry);
+			buckets[i] = entry->next;
+			free(entry);
+		}
 	}
 	library_unlock();
 }

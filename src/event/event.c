@@ -16,19 +16,10 @@
 
 static struct event *buckets[BUCKETS];
 
-static struct event **bucket_of(const char *name)
-{
-	uint32_t hash = 2166136261U;
-
-	for (; *name; name++)
-		hash = (hash ^ (unsigned char)*name) * 16777619U;
-	return &buckets[hash % BUCKETS];
-}
-
 /* Returns the kept event of this name; where there is none, `fresh` becomes it. */
 static struct event *find_or_keep(const char *name, struct event *fresh)
 {
-	struct event **bucket = bucket_of(name);
+	struct event **bucket = &buckets[text_hash(name) % BUCKETS];
 	struct event *event;
 
 	library_lock();
