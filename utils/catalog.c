@@ -53,6 +53,30 @@ void catalog_each_defined(catalog_visitor *visit, void *argument)
 	each_code(PAPI_UE_MASK, KIND_USER, &walk);
 }
 
+static void each_memory_event(const struct walk *walk)
+{
+	static const char *const names[] = {
+		MEMORY_COMPONENT "MEM_SAMPLES",
+		MEMORY_COMPONENT "MEM_LOADS",
+		MEMORY_COMPONENT "MEM_STORES",
+		MEMORY_COMPONENT "MEM_FAULTS",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		struct evfit_memory_source source;
+		bool works =
+			evfit_memory_source(without_table(names[i]), NULL, &source) == EVFIT_OK;
+		const struct catalog_entry entry = {
+			.name = names[i],
+			.description = works ? source.description : "",
+			.kind = KIND_MEMORY,
+			.works = works,
+		};
+
+		walk->visit(&entry, walk->argument);
+	}
+}
+
 static int pass_on(const struct evfit_listed *event, void *argument)
 {
 	static const enum event_kind kinds[] = {
@@ -77,6 +101,7 @@ int catalog_each(catalog_visitor *visit, void *argument)
 	struct walk walk = { visit, argument };
 
 	catalog_each_defined(visit, argument);
+	each_memory_event(&walk);
 	if (evfit_list(NULL, true, pass_on, &walk) != EVFIT_OK)
 		return refused("cannot list the events");
 	return STATUS_OK;

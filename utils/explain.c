@@ -43,11 +43,27 @@ struct explanation {
 	struct company plain, multiplexed;
 };
 
+static int decide(const char *name, struct evfit_decision **decision)
+{
+	struct evfit_sampler *sampler;
+
+	if (!is_memory_event(name))
+		return evfit_explain(name, NULL, decision);
+
+	int status = evfit_sampler_new(without_table(name), NULL, &sampler);
+
+	if (status == EVFIT_OK) {
+		status = evfit_sampler_explain(sampler, decision);
+		evfit_sampler_free(sampler);
+	}
+	return status;
+}
+
 static struct answer ask(const char *name)
 {
 	struct answer answer = { .name = name };
 
-	if (evfit_explain(name, NULL, &answer.decision) == EVFIT_OK) {
+	if (decide(name, &answer.decision) == EVFIT_OK) {
 		answer.portable = portable_name(name, answer.decision);
 		return answer;
 	}

@@ -12,6 +12,9 @@
 #include "commands.h"
 #include "message.h"
 
+#define UNSAFE ";|^@\\"
+#define HOST_ONLY ":H"
+
 static const char *end_of_name(const char *name)
 {
 	const char *mark = name + strcspn(name, ",/");
@@ -63,7 +66,7 @@ static bool opens_the_same(const char *name, const struct evfit_decision *model)
 
 char *portable_name(const char *name, const struct evfit_decision *decision)
 {
-	char *portable = must(calloc(strlen(name) + 1, 1));
+	char *portable = must(calloc(strlen(name) + sizeof(HOST_ONLY), 1));
 	char *end = portable;
 
 	/* Score-P keeps names that begin with "perf" for its own perf source. */
@@ -73,8 +76,12 @@ char *portable_name(const char *name, const struct evfit_decision *decision)
 		if (!isspace((unsigned char)*next))
 			*end++ = *next == ',' ? ':' : *next;
 	}
-	if (!strpbrk(portable, ";|^@\\") &&
+	if (!strpbrk(portable, UNSAFE) &&
 	    (strcmp(portable, name) == 0 || opens_the_same(portable, decision)))
+		return portable;
+	/* The prefix also meant to leave guests out. */
+	memcpy(end, HOST_ONLY, sizeof(HOST_ONLY));
+	if (!strpbrk(portable, UNSAFE) && opens_the_same(portable, decision))
 		return portable;
 	free(portable);
 	return NULL;

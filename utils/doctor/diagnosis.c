@@ -11,6 +11,7 @@
 #include "refusal.h"
 
 #define PMU_DIRECTORY "/sys/bus/event_source/devices"
+#define KERNEL_EVENT "page-faults:k"
 
 const struct counter_set counter_sets[] = {
 	{ 0x02, "basic", "Cycles, instructions and L1 misses" },
@@ -120,9 +121,27 @@ static void check_core_pmu(struct problem **list)
 			    format_text("sudo sysctl kernel.perf_user_access=1")));
 }
 
+static void add_user_only(struct problem **list)
+{
+	const char *lost =
+		evfit_cpumf()->counters
+			? "Only user-mode cycles and instructions can be counted in hardware"
+			: "Kernel mode cannot be counted, and so neither can context switches";
+	struct evfit_refusal refusal = keep_refusal(KERNEL_EVENT);
+	int32_t paranoid = evfit_settings().paranoid;
+
+	if (refusal.status == EVFIT_EPERMISSION && paranoid >= 2) {
+		free_refusal(&refusal);
+		refusal = because(
+			format_text("perf_event_paranoid is %d, and this user lacks CAP_PERFMON",
+				    paranoid),
+			format_text("sudo sysctl kernel.perf_event_paranoid=1"));
+	}
+	add(list, "user-only", format_text("%s", lost), refusal);
+}
+
 struct problem *diagnose(void)
 {
-	static const char kernel_event[] = "page-faults:k";
 	struct problem *list = NULL;
 
 	if (evfit_permitted_domains() < 0) {
@@ -135,14 +154,8 @@ struct problem *diagnose(void)
 	if (!has_pmu)
 		add(&list, "no-pmu", format_text("Hardware events cannot be counted"),
 		    keep_refusal(NULL));
-	if (evfit_check(kernel_event, NULL) != EVFIT_OK) {
-		const char *lost = has_pmu && evfit_cpumf()->counters
-					   ? "Counters other than user-mode cycles and instructions"
-					   : "Kernel time and context switches";
-
-		add(&list, "user-only", format_text("%s cannot be counted", lost),
-		    keep_refusal(kernel_event));
-	}
+	if (evfit_check(KERNEL_EVENT, NULL) != EVFIT_OK)
+		add_user_only(&list);
 	if (has_pmu)
 		check_core_pmu(&list);
 	return list;

@@ -59,11 +59,13 @@ static void print_pmus(const char *label, bool core)
 
 	for (size_t i = 0; (pmu = evfit_pmu(i)); i++) {
 		bool numbered = !core && isdigit((unsigned char)pmu->name[strlen(pmu->name) - 1]);
-		const char *rest = strchr(pmu->name, '_');
+		const char *rest = strncmp(pmu->name, "uncore_", 7) == 0 ? strchr(pmu->name, '_')
+				   : numbered				 ? strrchr(pmu->name, '_')
+									 : NULL;
 
 		if (pmu->core != core)
 			continue;
-		if (rest && (numbered || strncmp(pmu->name, "uncore_", 7) == 0)) {
+		if (rest) {
 			char *family = format_text("%.*s_*", (int)(rest - pmu->name), pmu->name);
 
 			words_intern(&names, family);
@@ -101,7 +103,8 @@ static void print_hardware(const struct findings *findings)
 	const struct evfit_abilities *abilities = &findings->abilities;
 
 	if (abilities->counters)
-		fact("Counters", "%u general-purpose ones are free", abilities->counters);
+		fact("Counters", "%u general-purpose ones are free%s", abilities->counters,
+		     evfit_core_pmu_count() > 1 ? " on the first core type" : "");
 	fact("Native events", "%s%s", native_table() ? "libpfm4's table " : "no table in libpfm4",
 	     native_table() ? native_table() : "");
 	if (abilities->max_precise)
@@ -139,6 +142,8 @@ static void print_text(const struct findings *findings)
 	fact("PAPI presets", "%d of %d", findings->working_presets, findings->presets);
 	if (findings->hardware)
 		print_hardware(findings);
+	fact("Memory source", "%s",
+	     findings->samples_memory ? findings->memory.description : "none");
 
 	for (const struct problem *problem = findings->problems; problem; problem = problem->next) {
 		printf("\n%s%s.%s\n",
@@ -183,6 +188,22 @@ static void json_cpumf(struct json *json)
 	words_free(&sets);
 }
 
+static void json_memory(struct json *json, const struct findings *findings)
+{
+	const struct evfit_memory_source *memory = &findings->memory;
+
+	if (!findings->samples_memory) {
+		json_null(json, "memory");
+		return;
+	}
+	json_open(json, "memory", '{');
+	json_string(json, "source", evfit_source_name(memory->source));
+	json_string(json, "description", memory->description);
+	json_string(json, "sight", memory->sight);
+	json_string(json, "passed_over", *memory->passed_over ? memory->passed_over : NULL);
+	json_close(json, '}');
+}
+
 static void print_json(const struct findings *findings)
 {
 	struct json json = json_begin(stdout, "evfit-doctor", 1);
@@ -212,6 +233,7 @@ static void print_json(const struct findings *findings)
 	json_boolean(&json, "fast_reads", findings->abilities.fast_reads);
 	json_setting(&json, "nmi_watchdog", findings->settings.nmi_watchdog);
 	json_setting(&json, "freeze_on_smi", findings->settings.freeze_on_smi);
+	json_memory(&json, findings);
 	json_open(&json, "problems", '[');
 	for (const struct problem *problem = findings->problems; problem; problem = problem->next) {
 		json_open(&json, NULL, '{');

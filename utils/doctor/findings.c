@@ -25,6 +25,9 @@ struct findings examine(void)
 		.problems = diagnose(),
 	};
 
+	findings.samples_memory =
+		evfit_memory_source("MEM_SAMPLES:rearm", NULL, &findings.memory) == EVFIT_OK ||
+		evfit_memory_source("MEM_SAMPLES", NULL, &findings.memory) == EVFIT_OK;
 	uname(&findings.system);
 	catalog_each_defined(count_preset, &findings);
 	return findings;

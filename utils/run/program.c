@@ -114,7 +114,7 @@ static struct program inspect_image(struct image *image)
 		if (segment.p_type == PT_DYNAMIC)
 			find_other_papi(image, &segment, &program);
 	}
-	if (holds(image, "Level 1 data cache misses") && holds(image, "PAPI_ECNFLCT")) {
+	if (holds(image, "Level 1 data cache misses") && holds(image, "PAPI_CSV_EVENT_FILE")) {
 		program.holds_evfit = holds(image, "EVFIT_REPORT");
 		program.holds_stock_papi = !program.holds_evfit;
 	}

@@ -17,7 +17,7 @@ enum {
 	VALUE_WIDTH = 18,
 	UNIT_WIDTH = 4,
 	METRIC_COLUMN = 57,
-	MARK_COLUMN = 91,
+	MARK_COLUMN = 90,
 };
 
 struct page {
@@ -93,20 +93,31 @@ static void print_metric_beside(struct page *page, const struct metric *metric)
 			label);
 }
 
-static void print_mark(struct page *page, int column, const char *footnote)
+static void print_mark(struct page *page, const char *footnote)
 {
 	size_t number = words_intern(&page->footnotes, footnote) + 1;
 
-	move_to(page, column);
+	move_to(page, MARK_COLUMN);
 	fputs(style_on(page->out, STYLE_WARNING), page->out);
 	page->column += fprintf(page->out, "[%zu]", number);
 	fputs(style_off(page->out), page->out);
 }
 
-static void print_remarks(struct page *page, const struct evfit_remark *remark)
+/* A clock counts all time whatever its domain, so these two remarks would cancel out. */
+static bool is_moot(const struct counter *counter, const struct evfit_remark *remark)
 {
-	for (; remark; remark = remark->next)
-		print_mark(page, 0, remark->reason);
+	return is_clock(counter) && !strchr(counter->name, ':') &&
+	       (strcmp(remark->rule, "paranoid-user-only") == 0 ||
+		strcmp(remark->rule, "clock-ignores-domain") == 0);
+}
+
+static void print_remarks(struct page *page, const struct counter *counter,
+			  const struct evfit_remark *remark)
+{
+	for (; remark; remark = remark->next) {
+		if (!is_moot(counter, remark))
+			print_mark(page, remark->reason);
+	}
 }
 
 static void print_marks(struct page *page, const struct counter *counter)
@@ -115,7 +126,7 @@ static void print_marks(struct page *page, const struct counter *counter)
 		char *text =
 			format_text("%s. Fix: %s", counter->refusal.cause, counter->refusal.fix);
 
-		print_mark(page, 0, text);
+		print_mark(page, text);
 		free(text);
 		return;
 	}
@@ -130,11 +141,14 @@ static void print_marks(struct page *page, const struct counter *counter)
 		page->column +=
 			fprintf(page->out, "(%.2f%%)", share > 0.9999 ? 99.99 : 100 * share);
 	}
+	if (coverage->estimated)
+		print_mark(page,
+			   "an estimate: scaled up from the share of the time in parentheses");
 	if (!coverage->time_enabled)
-		print_mark(page, 0,
+		print_mark(page,
 			   "counting never began; the kernel ends it for a set-user-ID program");
-	print_remarks(page, counter->decision->moves);
-	print_remarks(page, counter->decision->notes);
+	print_remarks(page, counter, counter->decision->moves);
+	print_remarks(page, counter, counter->decision->notes);
 }
 
 static void print_counter(struct page *page, const struct measurement *measurement,
