@@ -1,2 +1,12 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # Tests of the evfit command.
+
+cli_tests = ctests/cli/doctor.sh ctests/cli/explain.sh ctests/cli/list.sh ctests/cli/run.sh \
+	ctests/cli/run_report.sh ctests/cli/stat.sh ctests/cli/stat_simulated.sh ctests/cli/usage.sh
+TESTS += $(cli_tests)
+EXTRA_DIST += $(cli_tests) ctests/cli/common.sh ctests/cli/which_papi.c
+
+check_PROGRAMS += ctests/cli/toucher ctests/cli/measurer
+ctests_cli_toucher_SOURCES = ctests/cli/toucher.c ctests/cli/pages.h
+ctests_cli_measurer_SOURCES = ctests/cli/measurer.c ctests/cli/pages.h
+ctests_cli_measurer_LDADD = $(PAPI_LIBS)
