@@ -34,3 +34,31 @@ ctests_sim_sim_run_LDADD = ctests/sim/libenter.la
 EXTRA_ctests_sim_sim_run_DEPENDENCIES = $(sim_kernel)
 
 TESTS += ctests/sim/perf.sh
+
+if HAVE_CMOCKA
+check_LTLIBRARIES += ctests/sim/libsimsupport.la
+ctests_sim_libsimsupport_la_SOURCES = \
+	ctests/sim/support/machine.c ctests/sim/support/machine.h \
+	ctests/sim/support/request.c ctests/sim/support/request.h
+
+sim_tests = ctests/sim/exclude ctests/sim/groups ctests/sim/hybrid ctests/sim/listing \
+	ctests/sim/ordinary ctests/sim/precise ctests/sim/privileges ctests/sim/rdpmc \
+	ctests/sim/s390 ctests/sim/smi
+check_PROGRAMS += $(sim_tests)
+TESTS += $(sim_tests)
+
+# Linked first, the model comes before libc and libpfm4 as it does when preloaded.
+sim_libs = $(sim_kernel) ctests/sim/libsimsupport.la ctests/sim/libenter.la \
+	ctests/support/libpapisupport.la ctests/support/libsupport.la $(PAPI_LIBS)
+$(sim_tests): AM_LDFLAGS += -Wl,-rpath,$(abs_builddir)/$(dir $(sim_kernel))
+ctests_sim_exclude_LDADD = $(sim_libs)
+ctests_sim_groups_LDADD = $(sim_libs)
+ctests_sim_hybrid_LDADD = $(sim_libs)
+ctests_sim_listing_LDADD = $(sim_libs)
+ctests_sim_ordinary_LDADD = $(sim_libs)
+ctests_sim_precise_LDADD = $(sim_libs)
+ctests_sim_privileges_LDADD = $(sim_libs)
+ctests_sim_rdpmc_LDADD = $(sim_libs)
+ctests_sim_s390_LDADD = $(sim_libs)
+ctests_sim_smi_LDADD = $(sim_libs)
+endif

@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// CPUs with two types of core: one value an event, summed over both.
+#include "support/request.h"
+
+/* Every CPU that the test can run on is of one type. */
+#define ONLY_ON(used, idle)                                                                 \
+	"alder-lake " used "_share=100 cpu_" used "/cpus=0-1022 " idle "_share=0 cpu_" idle \
+	"/cpus=1023"
+
+/* HPCToolkit samples only a preset that looks like one event. */
+static void a_summed_preset_looks_underived(void)
+{
+	PAPI_event_info_t info;
+
+	on_machine("alder-lake");
+	init_papi();
+	assert_ok(PAPI_get_event_info(PAPI_TOT_CYC, &info));
+	assert_int_equal(info.count, 1);
+	assert_string_equal(info.derived, "NOT_DERIVED");
+}
+
+static void generic_events_name_their_pmu(void)
+{
+	on_machine("alder-lake atom_type=7");
+	assert_weights(set_of("instructions"), SIM_INSTRUCTIONS);
+	assert_log(held("pmu=cpu_core type=0 config=0x400000001") == 1);
+	assert_log(held("pmu=cpu_atom type=0 config=0x700000001") == 1);
+}
+
+static void a_cpu_has_one_type_of_core(void)
+{
+	const int cpu = allowed_cpu(1);
+	int set;
+
+	on_machine("alder-lake");
+	pin_to_cpu(cpu);
+	set = empty_set_on_cpu(cpu);
+	assert_ok(PAPI_add_event(set, PAPI_TOT_CYC));
+	assert_weights(set, SIM_CYCLES);
+	assert_log(held("pmu=cpu_atom") == 1 && held("pmu=cpu_core") == 0);
+}
+
+static const struct test_case cases[] = {
+	REQUEST("presets_are_summed", "alder-lake", "PAPI_TOT_CYC PAPI_TOT_INS PAPI_BR_INS",
+		.weights = { SIM_CYCLES, SIM_INSTRUCTIONS, SIM_BRANCHES }),
+	REQUEST("cache_events_are_summed", "alder-lake", "LLC-load-misses",
+		.weights = { SIM_CACHE(2, 0, true) }),
+	REQUEST("only_on_p_cores", ONLY_ON("core", "atom"), CYCLES_AND_INSTRUCTIONS),
+	REQUEST("only_on_e_cores", ONLY_ON("atom", "core"), CYCLES_AND_INSTRUCTIONS),
+	REQUEST("one_core_type_is_not_scaled", "alder-lake",
+		"cpu_core/instructions/ cpu_atom/instructions/",
+		.weights = { SIM_INSTRUCTIONS * 60 / 100, SIM_INSTRUCTIONS * 40 / 100 }),
+	REQUEST("a_core_type_that_is_never_visited_reads_0", ONLY_ON("core", "atom"),
+		"cpu_atom/instructions/", .weights = { 0 }),
+	REQUEST("software_events_cover_both", "alder-lake",
+		"cpu_atom/instructions/ page-faults cycles",
+		.weights = { SIM_INSTRUCTIONS * 40 / 100, 1, SIM_CYCLES }),
+	REQUEST("a_software_event_may_come_first", "alder-lake", "page-faults cycles",
+		.weights = { 1, SIM_CYCLES }),
+	REQUEST("inherited", "alder-lake", CYCLES_AND_INSTRUCTIONS, .inherit = true),
+	REQUEST("half_an_event_is_refused", "alder-lake", "L1-dcache-load-misses",
+		.refusal = PAPI_ENOEVNT, .says = "cpu_atom"),
+	REQUEST("half_a_preset_is_not_offered", "alder-lake", "PAPI_L1_DCM",
+		.refusal = PAPI_ENOEVNT),
+	REQUEST("both_core_types_overflow", "alder-lake core_share=80 atom_share=20",
+		"PAPI_TOT_CYC", TEN_OVERFLOWS(SIM_CYCLES)),
+	REQUEST("the_smaller_pmu_limits_a_set", "alder-lake cpu_atom/.counters=2",
+		"branches branch-misses cache-misses", .refusal = PAPI_ECNFLCT,
+		.weights = { SIM_BRANCHES, SIM_BRANCH_MISSES }),
+	REQUEST("a_shortfall_is_scaled_once", "alder-lake running=50", CYCLES_AND_INSTRUCTIONS,
+		.multiplex = true, .estimated = true),
+	TEST(a_summed_preset_looks_underived, AS_CALLER),
+	TEST(generic_events_name_their_pmu, AS_CALLER),
+	TEST(a_cpu_has_one_type_of_core, AS_CALLER),
+};
+
+TEST_MAIN(cases)
