@@ -71,6 +71,12 @@ static int suspect_sampling(const struct inquiry *inquiry)
 	relaxed.attr.freq = 0;
 	if (!attr->sample_period || !opens(inquiry, &relaxed))
 		return EVFIT_OK;
+	/* Unlike other PMUs, cpum_sf holds a fixed period against the rate limit at the open. */
+	if (fit_served_by(&inquiry->failure->fit, PMU_CPUM_SF) && inquiry->failure->error == EINVAL)
+		return evfit_refuse(
+			EVFIT_EUNSUPPORTED,
+			"sample less often, or raise sysctl kernel.perf_event_max_sample_rate",
+			"the sampling facility would pass the kernel's limit on samples a second");
 	return evfit_refuse(
 		EVFIT_EUNSUPPORTED,
 		"pass PAPI_OVERFLOW_FORCE_SW to poll it from a timer, or sample another event",
@@ -157,6 +163,10 @@ static int refuse_event(const struct fit *fit, int error)
 			EVFIT_EUNSUPPORTED,
 			"give an aligned user address, a length of 1, 2, 4 or 8, and w, rw or x",
 			"the debug registers cannot watch this: %s", strerror(error));
+	if (error == E2BIG)
+		return evfit_refuse(
+			EVFIT_EUNSUPPORTED, "leave out its newer terms, or run a newer kernel",
+			"this event sets a field of perf_event_attr that this kernel lacks");
 	if (!fit->pmu && pmu_count() > 0)
 		return evfit_refuse(EVFIT_ENOPMU, "choose an event from `evfit list`",
 				    "this kernel has no PMU of type %u", fit->attr.type);
