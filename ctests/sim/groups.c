@@ -58,8 +58,19 @@ static void an_event_that_stops_running_reads_0(void)
 
 	sim_change("running", 0);
 	assert_weights(set, 0);
+	assert_int_equal(decision_on(set, "cycles")->coverage.time_running, 0);
+	assert_true(decision_on(set, "cycles")->coverage.time_enabled > 0);
 	sim_change("running", 100);
 	assert_weights(set, SIM_CYCLES);
+}
+
+static void an_estimate_is_labelled(void)
+{
+	const int set = multiplexed("skylake running=25", "cycles", SIM_CYCLES);
+	const struct evfit_coverage coverage = decision_on(set, "cycles")->coverage;
+
+	assert_true(coverage.estimated);
+	assert_near(4 * coverage.time_running, (int64_t)coverage.time_enabled, 8);
 }
 
 static void a_refused_event_fits_once_there_is_room(void)
@@ -145,6 +156,7 @@ static const struct test_case cases[] = {
 	TEST(each_interval_has_its_own_scale, AS_CALLER),
 	TEST(a_total_never_decreases, AS_CALLER),
 	TEST(an_event_that_stops_running_reads_0, AS_CALLER),
+	TEST(an_estimate_is_labelled, AS_CALLER),
 	TEST(a_refused_event_fits_once_there_is_room, AS_CALLER),
 	TEST(add_events_says_how_many_fitted, AS_CALLER),
 	TEST(a_set_is_built_while_another_runs, AS_CALLER),

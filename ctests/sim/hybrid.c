@@ -21,8 +21,12 @@ static void a_summed_preset_looks_underived(void)
 
 static void generic_events_name_their_pmu(void)
 {
+	int set;
+
 	on_machine("alder-lake atom_type=7");
-	assert_weights(set_of("instructions"), SIM_INSTRUCTIONS);
+	set = set_of("instructions");
+	assert_weights(set, SIM_INSTRUCTIONS);
+	assert_false(decision_on(set, "instructions")->coverage.estimated);
 	assert_log(held("pmu=cpu_core type=0 config=0x400000001") == 1);
 	assert_log(held("pmu=cpu_atom type=0 config=0x700000001") == 1);
 }

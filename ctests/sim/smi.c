@@ -14,7 +14,7 @@ static const struct test_case cases[] = {
 	REQUEST("on_both_core_types", "alder-lake user=root", BOTH, SMIS(2)),
 	REQUEST("in_a_multiplexed_set", "skylake user=root", BOTH, .multiplex = true, SMIS(2)),
 	REQUEST("cycles_need_freeze_on_smi", "skylake user=root freeze_on_smi=0", BOTH,
-		.refusal = PAPI_ENOSUPP, .says = "cpu/freeze_on_smi", .weights = { 2 }),
+		.refusal = PAPI_ENOSUPP, .says = "freeze_on_smi is 0", .weights = { 2 }),
 	REQUEST("freeze_on_smi_is_read_on_hybrid_cpus", "alder-lake user=root freeze_on_smi=0",
 		BOTH, .refusal = PAPI_ENOSUPP, .says = "freeze_on_smi", .weights = { 2 }),
 	REQUEST("an_old_kernel_cannot_freeze", "old-kernel user=root", BOTH,

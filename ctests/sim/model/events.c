@@ -97,7 +97,8 @@ static void keep(const struct event *admitted, int fd)
 	}
 	if (fd >= fd_limit)
 		fd_limit = fd + 1;
-	reschedule();
+	if (event->leader->enabled)
+		reschedule();
 }
 
 long event_open(struct perf_event_attr *attr, pid_t pid, int cpu, int group, unsigned long flags)
@@ -155,7 +156,8 @@ int event_ioctl(struct event *event, unsigned long request, void *argument)
 			apply_ioctl(member, request);
 	else
 		apply_ioctl(event, request);
-	reschedule();
+	if (request == PERF_EVENT_IOC_ENABLE || request == PERF_EVENT_IOC_REFRESH)
+		reschedule();
 	return 0;
 }
 

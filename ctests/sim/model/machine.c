@@ -14,7 +14,7 @@
 
 enum {
 	MAX_TEXT = 512,
-	MAX_CHANGES = 8
+	MAX_SETTINGS = 32
 };
 
 static int host_event_init(struct event *event)
@@ -35,7 +35,7 @@ static size_t pmu_count;
 static struct {
 	char name[MAX_NAME];
 	long value;
-} changes[MAX_CHANGES];
+} settings[MAX_SETTINGS];
 
 /* Gives the first line of a file, or "". It runs in signal handlers too, so it avoids stdio. */
 static const char *read_line(const char *directory, const char *pmu, const char *name, char *text,
@@ -161,25 +161,31 @@ const char *setting_text(const char *name, char *text, size_t size)
 	return read_line(SIM_SETTINGS, ".", name, text, size);
 }
 
-long setting(const char *name)
+static long *value_of(const char *name)
 {
 	char text[MAX_NAME];
 
-	for (size_t i = 0; i < MAX_CHANGES; i++)
-		if (!strcmp(changes[i].name, name))
-			return changes[i].value;
-	return strtol(setting_text(name, text, sizeof(text)), NULL, 0);
+	for (size_t i = 0; i < MAX_SETTINGS; i++) {
+		if (!*settings[i].name) {
+			settings[i].value = strtol(setting_text(name, text, sizeof(text)), NULL, 0);
+			snprintf(settings[i].name, sizeof(settings[i].name), "%s", name);
+		}
+		if (!strcmp(settings[i].name, name))
+			return &settings[i].value;
+	}
+	abort();
+}
+
+long setting(const char *name)
+{
+	return *value_of(name);
 }
 
 EXPORT void sim_change(const char *name, long value)
 {
-	size_t i = 0;
-
-	while (*changes[i].name && strcmp(changes[i].name, name) != 0)
-		if (++i == MAX_CHANGES)
-			abort();
-	snprintf(changes[i].name, sizeof(changes[i].name), "%s", name);
-	changes[i].value = value;
+	for (struct event *event = NULL; (event = event_after(event));)
+		event_settle(event);
+	*value_of(name) = value;
 	reschedule();
 }
 

@@ -100,7 +100,7 @@ const struct pmu *pmu_by_name(const char *name);
 bool pmu_has(const struct pmu *pmu, const char *file);
 long pmu_number(const struct pmu *pmu, const char *file);
 bool pmu_covers_cpu(const struct pmu *pmu, int cpu);
-long setting(const char *name);
+long setting(const char *name); /* cached, so only for calls that hold the lock */
 const char *setting_text(const char *name, char *text, size_t size);
 bool is_sys_admin(void);
 bool is_perfmon_capable(void);

@@ -30,6 +30,13 @@ static unsigned long long capabilities(void)
 	return is_perfmon_capable() ? 1ULL << PERFMON_CAPABILITY : 0;
 }
 
+static bool is_filtered(void)
+{
+	char error[MAX_NAME];
+
+	return strcmp(setting_text("seccomp", error, sizeof(error)), "0") > 0;
+}
+
 /* The real status, with the simulated user's capabilities and syscall filter. */
 static int open_status(void)
 {
@@ -44,7 +51,7 @@ static int open_status(void)
 		if (starts_with(line, "CapEff:") || starts_with(line, "CapPrm:"))
 			dprintf(fd, "%.7s\t%016llx\n", line, capabilities());
 		else if (starts_with(line, "Seccomp:"))
-			dprintf(fd, "Seccomp:\t%d\n", setting("seccomp") ? 2 : 0);
+			dprintf(fd, "Seccomp:\t%d\n", is_filtered() ? 2 : 0);
 		else
 			dprintf(fd, "%s", line);
 	}

@@ -95,6 +95,10 @@ static double group_share(const struct event *leader)
 	       (double)setting("running") / 100;
 }
 
+/*
+ * A new share holds for all that has not been read yet. So groups that are enabled one after
+ * another have one share for the whole run, and their scaled counts are exact.
+ */
 void reschedule(void)
 {
 	for (struct event *leader = NULL; (leader = event_after(leader));) {
@@ -103,9 +107,6 @@ void reschedule(void)
 		if (leader->leader != leader || !leader->enabled)
 			continue;
 		share = group_share(leader);
-		for (struct event *event = leader; event; event = event->sibling)
-			if (event->share != share)
-				event_settle(event);
 		for (struct event *event = leader; event; event = event->sibling)
 			event->share = share;
 	}

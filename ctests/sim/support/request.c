@@ -2,6 +2,8 @@
 // Makes a request of PAPI and checks the outcome.
 #include "request.h"
 
+#include <dlfcn.h>
+#include <evfit_papi.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -78,6 +80,33 @@ static int set_with_options(const struct request *request)
 	return set;
 }
 
+/* Looked up at run time, so that the tables that need no remark also run on stock PAPI. */
+struct evfit_decision *decision_on(int set, const char *name)
+{
+	__typeof__(evfit_papi_explain) *explain;
+	struct evfit_decision *decision;
+
+	*(void **)&explain = dlsym(RTLD_DEFAULT, "evfit_papi_explain");
+	assert_non_null(explain);
+	assert_ok(explain(set, code_of(name), &decision));
+	return decision;
+}
+
+static bool has_remark(const struct evfit_remark *remark, const char *rule)
+{
+	while (remark && strcmp(remark->rule, rule) != 0)
+		remark = remark->next;
+	return remark;
+}
+
+static void check_remark(int set, const char *name, const char *rule)
+{
+	const struct evfit_decision *decision = decision_on(set, name);
+
+	if (!has_remark(decision->moves, rule) && !has_remark(decision->notes, rule))
+		test_fail("the decision on %s does not mention %s", name, rule);
+}
+
 int check_request(const struct request *request)
 {
 	const int set = set_with_options(request);
@@ -97,6 +126,8 @@ int check_request(const struct request *request)
 	/* A refusal leaves what was added before it counting. */
 	if (PAPI_num_events(set) > 0)
 		check_counts(set, request);
+	if (request->remark)
+		check_remark(set, names, request->remark);
 	if (request->holds)
 		expect_log(held(request->holds), request->holds, __FILE__, __LINE__);
 	if (request->lacks)

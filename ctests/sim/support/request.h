@@ -3,6 +3,8 @@
 #ifndef SIM_SUPPORT_REQUEST_H
 #define SIM_SUPPORT_REQUEST_H
 
+#include <evfit.h>
+
 #include "machine.h"
 
 enum {
@@ -33,6 +35,7 @@ struct request {
 	bool estimated;		       /* scaled by times, which are rounded */
 	int calls;		       /* of the overflow handler, over PAGES page faults */
 	const char *holds, *lacks;     /* words in the log's line for an event that is then open */
+	const char *remark;	       /* a move or note in the decision on the first event */
 };
 
 #define REQUEST(title, ...)                                                          \
@@ -52,5 +55,8 @@ int check_request(const struct request *request);
 #define assert_weights(set, ...) \
 	check_counts(set, &(const struct request){ .weights = { __VA_ARGS__ } })
 void check_counts(int set, const struct request *request);
+
+/* What evfit opened for an event of the set. It lasts as long as the case. */
+struct evfit_decision *decision_on(int set, const char *name);
 
 #endif
