@@ -123,6 +123,8 @@ static int suspect_domain(const struct inquiry *inquiry)
 	/* A core PMU can filter, so there a denial only hides the real fault. */
 	if (error != EACCES || fit->pmu->kind == PMU_CORE)
 		return EVFIT_OK;
+	if (fit->pid == -1)
+		return refuse_denied(fit, false);
 	return evfit_refuse(EVFIT_EPERMISSION, FIX_KERNEL_ACCESS,
 			    "the PMU %s cannot leave the kernel out of this event%s, and "
 			    "perf_event_paranoid %d does not let this user count there",
