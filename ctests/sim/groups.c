@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // Events that do not fit together, that take turns, or that never run.
+#include <signal.h>
+#include <unistd.h>
+
 #include "support/request.h"
 
 #define FOUR_WEIGHTS SIM_RAW(1), SIM_RAW(2), SIM_RAW(3), SIM_RAW(4)
@@ -113,6 +116,28 @@ static void a_set_is_built_while_another_runs(void)
 	assert_weights(second, FOUR_WEIGHTS);
 }
 
+static void wait_to_be_ended(void)
+{
+	pause();
+}
+
+/* Another process's group cannot be given a trial run. */
+static void the_watchdog_holds_the_sixth_of_an_attached_set(void)
+{
+	static const char *const names[] = { "r1", "r2", "r3", "r4", "r5" };
+	pid_t child;
+	int set;
+
+	on_machine("watchdog");
+	set = empty_set();
+	child = start_child(wait_to_be_ended);
+	assert_ok(PAPI_attach(set, (unsigned long)child));
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		assert_ok(PAPI_add_named_event(set, names[i]));
+	assert_papi(PAPI_add_named_event(set, "r6"), PAPI_ECNFLCT);
+	kill(child, SIGKILL);
+}
+
 static const struct test_case cases[] = {
 	REQUEST("too_many_events", "skylake", "r1 r2 r3 r4 r5", .refusal = PAPI_ECNFLCT,
 		.says = "ultiplex", .weights = { FOUR_WEIGHTS }),
@@ -146,13 +171,16 @@ static const struct test_case cases[] = {
 		.multiplex = true, .estimated = true,
 		.weights = { FIVE_WEIGHTS, SIM_RAW(6), SIM_RAW(7) }),
 	REQUEST("hours_of_counts_do_not_overflow",
-		"skylake running=50 count_scale=1000000 time_scale=1000000", "cycles",
+		"skylake running=50 count_scale=1000000 fault_ns=3600000000", "cycles",
 		.multiplex = true, .estimated = true, .weights = { SIM_CYCLES * 1000000LL }),
 	REQUEST("a_shared_pmu_is_scaled_without_multiplexing", "skylake running=50",
 		CYCLES_AND_INSTRUCTIONS, .estimated = true),
 	/* All branches less the conditional ones, which here are more. */
 	REQUEST("a_difference_is_never_negative", "skylake", "PAPI_BR_UCN", .x86_names = true,
 		.multiplex = true, .weights = { 0 }),
+	REQUEST("a_pinned_event_beside_the_watchdog", "watchdog cpu/.counters=1",
+		"page-faults cycles:pinned", .refusal = PAPI_ECNFLCT, .weights = { 1 }),
+	TEST(the_watchdog_holds_the_sixth_of_an_attached_set, AS_CALLER),
 	TEST(each_interval_has_its_own_scale, AS_CALLER),
 	TEST(a_total_never_decreases, AS_CALLER),
 	TEST(an_event_that_stops_running_reads_0, AS_CALLER),

@@ -15,29 +15,33 @@ static uint64_t rounded(const struct tally *tally)
 	return (uint64_t)(tally->simulated + 0.5);
 }
 
-static void advance(struct tally *tally, uint64_t *value, double factor)
+static int64_t rise(const struct tally *tally, uint64_t value)
 {
-	tally->simulated += (double)(int64_t)(*value - tally->seen) * factor;
+	return (int64_t)(value - tally->seen);
+}
+
+static void advance(struct tally *tally, uint64_t *value, double extra, double factor)
+{
+	tally->simulated += ((double)rise(tally, *value) + extra) * factor;
 	tally->seen = *value;
 	*value = rounded(tally);
 }
 
-static uint64_t *rewrite_times(struct event *event, uint64_t format, uint64_t *word)
+static void rewrite_times(struct event *event, uint64_t format, uint64_t *word, uint64_t faults)
 {
-	static double scale;
+	const double extra = event->takes_counter
+				     ? (double)(rise(&event->count, faults) * setting("fault_ns"))
+				     : 0;
 
-	if (scale <= 0)
-		scale = (double)setting("time_scale");
 	if (format & PERF_FORMAT_TOTAL_TIME_ENABLED)
-		advance(&event->time_enabled, word++, scale);
+		advance(&event->time_enabled, word++, extra, 1);
 	if (format & PERF_FORMAT_TOTAL_TIME_RUNNING)
-		advance(&event->time_running, word++, scale * event->share);
-	return word;
+		advance(&event->time_running, word, extra, event->share);
 }
 
 static void rewrite_count(struct event *event, uint64_t *word)
 {
-	advance(&event->count, word, (double)event->weight * event->share);
+	advance(&event->count, word, 0, (double)event->weight * event->share);
 }
 
 /* perf_read_one() and perf_read_group() give the layouts. */
@@ -45,14 +49,17 @@ static void rewrite(struct event *event, uint64_t *words)
 {
 	const uint64_t format = event->attr.read_format;
 	const size_t stride = 1U + !!(format & PERF_FORMAT_ID) + !!(format & FORMAT_LOST);
+	const size_t head = 1U + !!(format & PERF_FORMAT_TOTAL_TIME_ENABLED) +
+			    !!(format & PERF_FORMAT_TOTAL_TIME_RUNNING);
 	uint64_t left = words[0];
 
 	if (!(format & PERF_FORMAT_GROUP)) {
+		rewrite_times(event, format, words + 1, words[0]);
 		rewrite_count(event, words);
-		rewrite_times(event, format, words + 1);
 		return;
 	}
-	words = rewrite_times(event->leader, format, words + 1);
+	rewrite_times(event->leader, format, words + 1, words[head]);
+	words += head;
 	for (event = event->leader; event && left; event = event->sibling, left--, words += stride)
 		rewrite_count(event, words);
 }

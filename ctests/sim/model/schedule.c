@@ -25,13 +25,22 @@ static void want_group(struct demand *demand, const struct event *first)
 			want(demand, event->generic);
 }
 
-/* The PMU as a new group finds it: hardlockup_detector_event_create() pins a cycles event. */
-static struct demand standing_demand(const struct pmu *pmu)
+static bool competes(const struct event *other, const struct event *leader)
+{
+	return other->leader == other && other->enabled && other->pid == leader->pid &&
+	       other->cpu == leader->cpu;
+}
+
+/* ctx_sched_in() places pinned groups first, and the NMI watchdog is one: a cycles event. */
+static struct demand standing_demand(const struct event *leader, const struct pmu *pmu)
 {
 	struct demand demand = { .pmu = pmu };
 
 	if (setting("nmi_watchdog"))
 		want(&demand, PERF_COUNT_HW_CPU_CYCLES);
+	for (const struct event *other = NULL; (other = event_after(other));)
+		if (other != leader && other->attr.pinned && competes(other, leader))
+			want_group(&demand, other);
 	return demand;
 }
 
@@ -62,7 +71,7 @@ bool group_can_run(const struct event *leader)
 
 	if (!pmu)
 		return true;
-	demand = standing_demand(pmu);
+	demand = standing_demand(leader, pmu);
 	want_group(&demand, leader);
 	return demand.general <= pmu->counters;
 }
@@ -70,12 +79,11 @@ bool group_can_run(const struct event *leader)
 /* perf_rotate_context(): groups that do not fit together take turns. */
 static double turn_share(const struct event *leader, const struct pmu *pmu)
 {
-	struct demand demand = standing_demand(pmu);
+	struct demand demand = standing_demand(leader, pmu);
 	const int taken = demand.general;
 
 	for (const struct event *other = NULL; (other = event_after(other));)
-		if (other->leader == other && other->enabled && other->pid == leader->pid &&
-		    other->cpu == leader->cpu && group_can_run(other))
+		if (!other->attr.pinned && competes(other, leader) && group_can_run(other))
 			want_group(&demand, other);
 	if (leader->attr.pinned || demand.general <= pmu->counters)
 		return 1;
