@@ -8,11 +8,10 @@ src_libinternal_la_CFLAGS = $(PRODUCT_CFLAGS) -fvisibility=hidden
 noinst_LTLIBRARIES += src/libevfit.la
 src_libevfit_la_SOURCES =
 src_libevfit_la_LIBADD = src/libinternal.la -L$(PAPI_PREFIX)/lib -lpfm
-EXTRA_src_libevfit_la_DEPENDENCIES = $(PAPI_PREFIX)/lib/libpfm.so $(version_script)
-version_script = $(wildcard $(srcdir)/src/libevfit.map)
+EXTRA_src_libevfit_la_DEPENDENCIES = $(PAPI_PREFIX)/lib/libpfm.so src/libevfit.map
 # libpfm4 is in the PAPI prefix. $ORIGIN is that very place when the link there is what was opened.
 src_libevfit_la_LDFLAGS = -rpath $(libdir) -version-info 0:0:0 -no-undefined -Wl,-z,now \
-	$(version_script:%=-Wl,--version-script=%) \
+	-Wl,--version-script=$(srcdir)/src/libevfit.map \
 	-Wl,--enable-new-dtags '-Wl,-rpath,$$ORIGIN/$(PAPI_SUBDIR)/lib:$$ORIGIN'
 
 lib/libevfit.so: src/libevfit.la
@@ -20,7 +19,7 @@ lib/libevfit.so: src/libevfit.la
 
 # One object, in which only the public names can meet a program's own.
 lib/libevfit.a: src/libinternal.la | papi/configured
-	$(AM_V_GEN)$(CC) -r -nostdlib -o lib/libevfit.o $(if $(src_libinternal_la_SOURCES),,-x c /dev/null -x none) \
+	$(AM_V_GEN)$(CC) -r -nostdlib -o lib/libevfit.o \
 		-Wl,--whole-archive src/.libs/libinternal.a -Wl,--no-whole-archive
 	$(AM_V_at)$(OBJCOPY) --localize-hidden lib/libevfit.o
 	$(AM_V_at)rm -f $@ && $(AR) crs $@ lib/libevfit.o && rm lib/libevfit.o

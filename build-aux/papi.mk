@@ -23,14 +23,11 @@ in_stock_papi = -C papi-stock/src $(papi_tree_flags) OUT=$(abs_builddir)/$(STOCK
 # Variables on our command line, such as TESTS or CFLAGS, mean something else to PAPI's makefiles.
 papi/% papi-stock/% $(PAPI_PREFIX)/%: MAKEOVERRIDES =
 
-papi/configured: papi.settings $(if $(component_files),papi.seated)
+papi/configured: papi.settings
 	$(AM_V_GEN)rm -rf lib/evfit
-	$(AM_V_at)$(configure_papi) papi '$(PAPI_COMPONENTS) $(if $(component_files),evfit)' $(PAPI_HOST)
+	$(AM_V_at)$(configure_papi) papi '$(PAPI_COMPONENTS) evfit' $(PAPI_HOST)
 	$(AM_V_at)$(MAKE) $(in_papi) out-headers
 	$(AM_V_at)touch $@
-
-papi.seated:
-	@touch $@
 
 $(PAPI_PREFIX)/lib/libpfm.so: papi/configured
 	$(AM_V_GEN)$(MAKE) $(in_papi) out-libpfm
@@ -38,7 +35,7 @@ $(PAPI_PREFIX)/lib/libpfm.so: papi/configured
 $(PAPI_PREFIX)/lib/libevfit.so: lib/libevfit.so
 	$(AM_V_GEN)for file in lib/libevfit.so*; do ln -sf ../../../$${file#lib/} $(@D); done
 
-$(PAPI_PREFIX)/lib/libpapi.so: $(PAPI_PREFIX)/lib/libevfit.so lib/libevfit.a $(component_files)
+$(PAPI_PREFIX)/lib/libpapi.so: $(PAPI_PREFIX)/lib/libevfit.so lib/libevfit.a
 	$(AM_V_GEN)$(MAKE) $(in_papi) out-libpapi $(hush)
 
 papi/tools: papi/configured | $(PAPI_PREFIX)/lib/libpapi.so

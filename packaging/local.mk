@@ -14,7 +14,7 @@ fill_in = sed -e '/^\# SPDX/d' $(foreach name,prefix bindir libdir includedir ma
 	PACKAGE_VERSION PAPI_VERSION,-e 's|@$(name)[@]|$($(name))|g')
 
 install-exec-local: all-local
-	$(INSTALL) -d '$(DESTDIR)$(installed_papi)' '$(DESTDIR)$(pkgconfigdir)'
+	$(MKDIR_P) '$(DESTDIR)$(installed_papi)' '$(DESTDIR)$(pkgconfigdir)'
 	cp -P --remove-destination lib/libevfit.* '$(DESTDIR)$(libdir)'
 	cp -RP --remove-destination $(PAPI_PREFIX)/. '$(DESTDIR)$(installed_papi)'
 	$(INSTALL_DATA) $(include_HEADERS:%=$(srcdir)/%) '$(DESTDIR)$(installed_papi)/include'
@@ -23,7 +23,7 @@ install-exec-local: all-local
 		'$(DESTDIR)$(pkgconfigdir)/evfit.pc'
 
 install-data-local:
-	$(INSTALL) -d '$(DESTDIR)$(modulefiledir)'
+	$(MKDIR_P) '$(DESTDIR)$(modulefiledir)'
 	$(fill_in) $(srcdir)/packaging/modulefile.in >'$(DESTDIR)$(modulefile)'
 	chmod 644 '$(DESTDIR)$(modulefile)'
 

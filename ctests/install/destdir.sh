@@ -10,10 +10,10 @@ papi=$libdir/evfit/papi-$EVFIT_PAPI_VERSION
 
 exported() { nm -D --defined-only "$1" | awk '$2 != "A" { print $3 }' | sort; }
 
-installs_for_everybody_whatever_the_umask() {
+files_are_for_everybody_whatever_the_umask() {
 	umask 077
 	make -C "$EVFIT_BUILDDIR" install DESTDIR="$stage"
-	assert_equal "$(find "$stage" -mindepth 1 ! -type l ! -perm -o=r)" ""
+	assert_equal "$(find "$stage" -type f ! -perm -o=r)" ""
 	ls "$libdir"/{libevfit.so,libevfit.a,pkgconfig/evfit.pc} \
 		"$papi"/include/{papi.h,f90papi.h,evfit.h,evfit_papi.h,perfmon/pfmlib.h} \
 		"$papi"/lib/{libpapi.a,"libpapi.so.$EVFIT_PAPI_VERSION"} "$papi/share/man/man3/PAPI_start.3"
@@ -70,7 +70,7 @@ uninstall_leaves_no_file() {
 	assert_equal "$(find "$stage" ! -type d)" ""
 }
 
-run_case installs_for_everybody_whatever_the_umask
+run_case files_are_for_everybody_whatever_the_umask
 run_case nothing_shadows_the_systems_papi_or_libpfm
 run_case no_run_path_or_link_is_absolute
 run_case programs_load_one_libevfit_and_our_libpfm

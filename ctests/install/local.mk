@@ -1,9 +1,10 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # Tests of the build and of the installed product.
 
-quick_install_tests = ctests/install/packages.sh ctests/install/papi_source.sh
+quick_install_tests = ctests/install/packages.sh ctests/install/papi_source.sh \
+	ctests/install/destdir.sh
 # Each of these builds PAPI anew, so only `make check-install` runs them.
-slow_install_tests = ctests/install/destdir.sh ctests/install/from_tarball.sh ctests/install/from_clone.sh
+slow_install_tests = ctests/install/from_tarball.sh ctests/install/from_clone.sh
 
 EXTRA_DIST += $(quick_install_tests) $(slow_install_tests) \
 	ctests/install/common.sh ctests/install/product.sh ctests/install/site_papi.sh
