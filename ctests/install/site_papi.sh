@@ -9,6 +9,9 @@ a_site_builds_its_own_papi() {
 	export PAPI_EVFIT_ROOT
 	"$EVFIT_SRCDIR/build-aux/papi-source" unpack "$EVFIT_PAPI_SOURCE" site-source
 	cp -R site-source site-original
+	# PAPI's makefiles need CC to be one word.
+	mock site-cc "exec $CC \"\$@\""
+	CC=$PWD/mocks/site-cc
 	cd site-source/src || return
 	ln -s "$EVFIT_SRCDIR/components/evfit" components/evfit
 	./configure --prefix="$site" --with-components="evfit rapl" --with-tests=no
