@@ -15,3 +15,5 @@ dist_examples_DATA = \
 # What ./bootstrap demo runs.
 EXTRA_PROGRAMS += doc/examples/triad
 doc_examples_triad_LDADD = $(PAPI_LIBS) $(EVFIT_LIBS)
+
+dist_man_MANS += doc/libevfit.3

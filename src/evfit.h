@@ -45,7 +45,7 @@ struct evfit_refusal {
 	const char *fix;
 };
 
-/* The calling thread's last refusal. Both stay valid until its next call that fails. */
+/* The calling thread's last refusal. Both last until its next call of the library. */
 EVFIT_API const struct evfit_refusal *evfit_last_refusal(void);
 /* The same as one line, with cause and fix; empty if there was none. */
 EVFIT_API const char *evfit_last_error(void);
