@@ -259,11 +259,8 @@ int presets_load(void)
 	status = load_file(&loading, "PAPI_USER_EVENTS_FILE");
 	if (status != EVFIT_OK)
 		return status;
-	/* Core refuses a missing preset by itself, so leave the likeliest reason for the caller. */
 	evfit_clear_refusal();
 	if (loading.problem[0])
 		evfit_refuse(EVFIT_EINVALID, "correct that line", "%s", loading.problem);
-	else
-		evfit_require_core_pmu();
 	return EVFIT_OK;
 }

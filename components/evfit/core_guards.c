@@ -1,0 +1,136 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/*
+ * Guards round calls within PAPI's core that the vector never sees. The linker's --wrap puts them
+ * in when libpapi.so is made, so no file of PAPI changes. In libpapi.a nothing calls them.
+ */
+#include <ctype.h>
+#include <string.h>
+
+#include "presets.h"
+
+#define REAL __attribute__((weak, visibility("default")))
+
+REAL int __real__papi_hwi_add_event(EventSetInfo_t *event_set, int event_code);
+REAL int __real__papi_hwi_native_name_to_code(const char *name, int *event_code);
+int __wrap__papi_hwi_add_event(EventSetInfo_t *event_set, int event_code);
+int __wrap__papi_hwi_native_name_to_code(const char *name, int *event_code);
+
+static void explain_missing_preset(const hwi_presets_t *preset)
+{
+	const struct evfit_options options = default_options();
+
+	if (evfit_permitted_domains() > 0 && evfit_check(preset->symbol, &options) == EVFIT_OK)
+		evfit_refuse(EVFIT_EUNKNOWN, "call PAPI_shutdown and PAPI_library_init again",
+			     "%s could not be counted when PAPI was initialised", preset->symbol);
+	evfit_log_refusal();
+	refused(preset->symbol, EVFIT_EUNKNOWN);
+}
+
+/* Core refuses these by itself, which would leave evfit_last_error() telling of something else. */
+int __wrap__papi_hwi_add_event(EventSetInfo_t *event_set, int event_code)
+{
+	const hwi_presets_t *preset = presets_find(event_code);
+	const int result = __real__papi_hwi_add_event(event_set, event_code);
+
+	if (result < PAPI_OK && preset && preset->symbol && preset->count == 0) {
+		explain_missing_preset(preset);
+	} else if (result == PAPI_ECNFLCT &&
+		   _papi_hwi_lookup_EventCodeIndex(event_set, (unsigned int)event_code) >= 0) {
+		evfit_refuse(EVFIT_ECONFLICT, "add each event once",
+			     "the set has this event already");
+		evfit_log_refusal();
+	}
+	return result;
+}
+
+/* Core matches "table::" and "component:::" letter for letter, and all of those are lower case. */
+static const char *with_plain_prefix(const char *name, char copy[EVFIT_NAME_MAX + 1])
+{
+	const char *start = name + strspn(name, " \t\r\n");
+	const char *end = strstr(start, "::");
+
+	if (!end || strlen(name) > EVFIT_NAME_MAX)
+		return name;
+	snprintf(copy, EVFIT_NAME_MAX + 1, "%s", start);
+	for (char *c = copy; c < copy + (end - start); c++)
+		*c = (char)tolower((unsigned char)*c);
+	return copy;
+}
+
+static bool has_owner(const char *name)
+{
+	const char *end = strstr(name, "::");
+	const size_t length = end ? (size_t)(end - name) : 0;
+
+	for (int component = 0; end && component < papi_num_components; component++) {
+		const PAPI_component_info_t *info = &_papi_hwd[component]->cmp_info;
+
+		if (end[2] == ':' && strncmp(info->name, name, length) == 0 && !info->name[length])
+			return true;
+		for (int i = 0;
+		     end[2] != ':' && !info->disabled && i < PAPI_PMU_MAX && info->pmu_names[i];
+		     i++)
+			if (strncmp(info->pmu_names[i], name, length) == 0 &&
+			    !info->pmu_names[i][length])
+				return true;
+	}
+	return !end;
+}
+
+int __wrap__papi_hwi_native_name_to_code(const char *name, int *event_code)
+{
+	char copy[EVFIT_NAME_MAX + 1];
+	ThreadInfo_t *thread;
+	/* Core writes to the thread's entry, even where a thread has none yet. */
+	const int result = _papi_hwi_lookup_or_create_thread(&thread, 0);
+
+	if (result != PAPI_OK)
+		return result;
+	if (name && !has_owner(name))
+		name = with_plain_prefix(name, copy);
+	if (!name || has_owner(name) || _perf_event_vector.cmp_info.disabled)
+		return __real__papi_hwi_native_name_to_code(name, event_code);
+	evfit_refuse(EVFIT_EUNKNOWN, "leave the prefix out, or take one from papi_component_avail",
+		     "%.100s: this machine has no table or component of that name", name);
+	evfit_log_refusal();
+	return refused(name, EVFIT_EUNKNOWN);
+}
+
+#ifdef PAPI_MAX_COMP_QUALS
+/*
+ * From PAPI 7.2, each lookup of a preset frees and resolves its terms again, with no lock, and a
+ * qualifier overruns an empty array. The CPU's presets have no qualifiers, so they need neither.
+ */
+REAL int __real_overwrite_qualifiers(hwi_presets_t *preset, const char *name, int is_preset);
+REAL int __real_construct_qualified_event(hwi_presets_t *preset);
+int __wrap_overwrite_qualifiers(hwi_presets_t *preset, const char *name, int is_preset);
+int __wrap_construct_qualified_event(hwi_presets_t *preset);
+
+static _Thread_local bool had_qualifier;
+
+static bool is_cpu_preset(const hwi_presets_t *preset)
+{
+	return (uintptr_t)preset - (uintptr_t)_papi_hwi_presets < sizeof(_papi_hwi_presets);
+}
+
+int __wrap_overwrite_qualifiers(hwi_presets_t *preset, const char *name, int is_preset)
+{
+	if (!is_cpu_preset(preset))
+		return __real_overwrite_qualifiers(preset, name, is_preset);
+	had_qualifier = strchr(name, ':') != NULL;
+	return PAPI_OK;
+}
+
+int __wrap_construct_qualified_event(hwi_presets_t *preset)
+{
+	if (!is_cpu_preset(preset))
+		return __real_construct_qualified_event(preset);
+	if (!had_qualifier)
+		return PAPI_OK;
+	return refused(preset->symbol,
+		       evfit_refuse(EVFIT_EINVALID,
+				    "write the preset in lower case, such as papi_tot_cyc:u",
+				    "%s: from PAPI 7.2, core takes no modifier on a preset",
+				    preset->symbol));
+}
+#endif
