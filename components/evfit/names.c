@@ -66,7 +66,8 @@ int names_spell(unsigned int code, char *name, int size)
 
 	if (!native)
 		return PAPI_ENOEVNT;
-	snprintf(name, (size_t)size, "%s", native->name);
+	/* Core copies the name over itself with two terminators. */
+	snprintf(name, (size_t)size - 1, "%s", native->name);
 	return PAPI_OK;
 }
 
