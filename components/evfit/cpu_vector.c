@@ -71,12 +71,30 @@ static void complete_hardware_info(void)
 	hardware->mhz = (float)cpu->mhz;
 }
 
-/* sysdetect has no events, and its "not supported" would replace the cause of every refusal. */
+static int (*uncore_lookup)(const char *name, unsigned int *code);
+
+/* The stock uncore component copies a name into a fixed buffer on its stack. */
+static int guarded_uncore_lookup(const char *name, unsigned int *code)
+{
+	if (strnlen(name, EVFIT_NAME_MAX + 1) > EVFIT_NAME_MAX)
+		return PAPI_EINVAL;
+	return uncore_lookup(name, code);
+}
+
+/* Core offers a refused name to every later component. */
 static void keep_refusals(void)
 {
-	for (int i = CPU_COMPONENT + 1; i < papi_num_components; i++)
-		if (strcmp(_papi_hwd[i]->cmp_info.name, "sysdetect") == 0)
-			_papi_hwd[i]->ntv_name_to_code = names_repeat_refusal;
+	for (int i = CPU_COMPONENT + 1; i < papi_num_components; i++) {
+		papi_vector_t *other = _papi_hwd[i];
+
+		/* It has no events, and its "not supported" would replace every cause. */
+		if (strcmp(other->cmp_info.name, "sysdetect") == 0)
+			other->ntv_name_to_code = names_repeat_refusal;
+		if (strcmp(other->cmp_info.name, "perf_event_uncore") == 0 && !uncore_lookup) {
+			uncore_lookup = other->ntv_name_to_code;
+			other->ntv_name_to_code = guarded_uncore_lookup;
+		}
+	}
 }
 
 static int disable(int status)
