@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// What the library says: nothing unasked, decisions on request, and each thread's last refusal.
+#include <evfit.h>
+
+#include "live.h"
+
+static void count_and_be_refused(void)
+{
+	int set = set_of("page-faults");
+	int code;
+
+	assert_true(PAPI_event_name_to_code("nonesuch", &code) < 0);
+	assert_true(PAPI_event_name_to_code("perf::PAGE-FAULTS:bogus", &code) < 0);
+	assert_int_equal(PAPI_query_named_event("page-faults:k") == PAPI_OK, may_count_kernel());
+	assert_int_equal(PAPI_query_event(PAPI_TOT_CYC) == PAPI_OK, has_core_pmu());
+	assert_counts_faults(set);
+	assert_true(PAPI_add_named_event(set, "software/config=999/") < 0);
+	PAPI_shutdown();
+}
+
+static void nothing_is_printed_unasked(void)
+{
+	char *output = output_of(count_and_be_refused);
+
+	assert_string_equal(output, "");
+	free(output);
+	setenv("EVFIT_VERBOSE", "0", 1);
+	output = output_of(count_and_be_refused);
+	assert_string_equal(output, "");
+	free(output);
+}
+
+static void verbose_prints_admissions_and_refusals(void)
+{
+	setenv("EVFIT_VERBOSE", "1", 1);
+
+	char *output = output_of(count_and_be_refused);
+
+	assert_contains(output, "page-faults");
+	assert_contains(output, "software/config=999/");
+	free(output);
+}
+
+static void add_the_tsc(void)
+{
+	set_of("msr/tsc/");
+}
+
+static void verbose_tells_what_the_policy_changed(void)
+{
+	require(has_tsc_event(), "this machine has no msr PMU");
+	require_kernel_access();
+	setenv("EVFIT_VERBOSE", "1", 1);
+
+	char *output = output_of(add_the_tsc);
+
+	assert_contains(output, "msr/tsc/");
+	assert_contains(output, "kernel");
+	free(output);
+}
+
+static void be_refused_in_a_thread(void)
+{
+	assert_ok(PAPI_register_thread());
+	assert_string_equal(evfit_last_error(), "");
+	assert_true(PAPI_query_named_event("in-the-thread") < 0);
+	assert_contains(evfit_last_error(), "in-the-thread");
+}
+
+static void each_thread_has_its_own_last_refusal(void)
+{
+	init_papi_threads();
+	assert_true(PAPI_query_named_event("in-main") < 0);
+	run_threads(1, be_refused_in_a_thread);
+	assert_contains(evfit_last_error(), "in-main");
+}
+
+// The second answer comes from a cache.
+static void a_repeated_refusal_is_explained_again(void)
+{
+	require_no_kernel_access();
+	init_papi();
+	for (int round = 0; round < 2; round++) {
+		assert_true(PAPI_query_named_event("nonesuch") < 0);
+		assert_true(PAPI_query_named_event("page-faults:k") < 0);
+		assert_contains(evfit_last_error(), "perf_event_paranoid");
+	}
+}
+
+static const struct test_case cases[] = {
+	TEST(nothing_is_printed_unasked, AS_BOTH),
+	TEST(verbose_prints_admissions_and_refusals, AS_BOTH),
+	TEST(verbose_tells_what_the_policy_changed, AS_ROOT),
+	TEST(each_thread_has_its_own_last_refusal, AS_BOTH),
+	TEST(a_repeated_refusal_is_explained_again, AS_USER),
+};
+
+LIVE_MAIN(cases)
