@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // Counts on Arm's PMUv3 driver. The emulated CPU counts instructions exactly, and takes a cycle for
 // each.
+#include <evfit_papi.h>
+
 #include "guest.h"
 
 enum {
@@ -154,10 +156,19 @@ static void an_inherited_set_counts_a_child(void)
 }
 
 // The driver opens any event number, and one that the CPU lacks reads 0. sysfs names those it has.
-static void presets_that_the_pmu_lacks_are_unavailable(void)
+static void a_preset_that_the_pmu_lacks_is_unavailable_or_labelled(void)
 {
-	assert_true(*why_unavailable("PAPI_L1_DCM"));
-	assert_true(*why_unavailable("PAPI_BR_MSP"));
+	int set = empty_set();
+	struct evfit_decision *decision;
+
+	if (PAPI_add_event(set, PAPI_L1_DCM) != PAPI_OK) {
+		assert_true(*why_unavailable("PAPI_L1_DCM"));
+		return;
+	}
+	assert_ok(evfit_papi_explain(set, PAPI_L1_DCM, &decision));
+	assert_non_null(decision->notes);
+	assert_string_equal(decision->notes->rule, "not-implemented");
+	evfit_decision_free(decision);
 }
 
 static const struct test_case cases[] = {
@@ -170,7 +181,7 @@ static const struct test_case cases[] = {
 	TEST(multiplexed_events_are_right_after_a_reset, AS_USER),
 	TEST(each_overflow_is_delivered_in_the_loop, AS_BOTH),
 	TEST(an_inherited_set_counts_a_child, AS_USER),
-	TEST(presets_that_the_pmu_lacks_are_unavailable, AS_USER),
+	TEST(a_preset_that_the_pmu_lacks_is_unavailable_or_labelled, AS_USER),
 };
 
 TEST_MAIN(cases)

@@ -3,12 +3,16 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "guest.h"
 
+#define PERF_EVENT "anon_inode:[perf_event]"
+
 enum {
+	ROUNDS = 10,
 	READS = 100,
 	MOST_INSTRUCTIONS_A_READ = 150
 };
@@ -78,25 +82,46 @@ static void reads_are_exact_with_user_reads_turned_off(void)
 	expect_exact_reads(1);
 }
 
-// The kernel has the last word on a stopped set.
-static void a_user_read_agrees_with_the_kernel(void)
+// The first perf event is watch_system_calls()'s, and the second leads the set.
+static int leader_descriptor(void)
 {
-	int set = started(set_of("PAPI_TOT_INS", "PAPI_TOT_CYC", "r8", "r11"));
-	long long running[4], stopped[4];
+	char path[32], target[32];
+	int seen = 0;
 
-	for (int i = 0; i < 10; i++) {
+	for (int fd = 0; fd < 64; fd++) {
+		snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
+		if (readlink(path, target, sizeof(target)) == strlen(PERF_EVENT) &&
+		    !strncmp(target, PERF_EVENT, strlen(PERF_EVENT)) && ++seen == 2)
+			return fd;
+	}
+	test_fail("the set holds no descriptor");
+}
+
+// Both see the same counters, apart from their baselines and the instructions between the calls.
+static void user_reads_equal_read(void)
+{
+	int set = started(set_of("PAPI_TOT_INS", "r8", "r08", "instructions:u"));
+	struct {
+		uint64_t events, time_enabled, time_running;
+		long long values[4];
+	} kernel[ROUNDS];
+	long long user[ROUNDS][4];
+	int leader = leader_descriptor();
+
+	for (int i = 0; i < ROUNDS; i++) {
 		run_instructions(MILLION);
 		sleep_times(1);
+		system_calls();
+		assert_ok(PAPI_read(set, user[i]));
+		assert_int_equal(read(leader, &kernel[i], sizeof(kernel[i])), sizeof(kernel[i]));
+		assert_int_equal(system_calls(), 1);
 	}
-	system_calls();
-	assert_ok(PAPI_read(set, running));
-	assert_int_equal(system_calls(), 0);
-	set_kernel_setting("perf_user_access", 0);
-	assert_ok(PAPI_stop(set, stopped));
-	for (int i = 0; i < 4; i++) {
-		assert_between(running[i], 10 * MILLION, 10 * MILLION + 10000);
-		assert_between(stopped[i], running[i], running[i] + 20000);
-	}
+	// The first round binds symbols.
+	for (int i = 2; i < ROUNDS; i++)
+		for (int event = 0; event < 4; event++)
+			assert_int_equal(user[i][event] - user[1][event],
+					 kernel[i].values[event] - kernel[1].values[event]);
+	assert_between(user[ROUNDS - 1][0], ROUNDS * MILLION, ROUNDS * MILLION + 50000);
 }
 
 static void read_then_reset_makes_no_system_call(void)
@@ -149,14 +174,14 @@ static void an_attached_set_counts_the_other_process(void)
 	}
 }
 
+// From one read's register access to the next one's lies exactly one call.
 static long long instructions_a_read(int set)
 {
-	long long first[4], last[4];
+	long long first[4], second[4];
 
 	PAPI_read(set, first);
-	for (int i = 0; i < READS; i++)
-		PAPI_read(set, last);
-	return (last[0] - first[0]) / READS;
+	PAPI_read(set, second);
+	return second[0] - first[0];
 }
 
 // TEST_VERBOSE=1 shows the figures.
@@ -181,7 +206,7 @@ static const struct test_case cases[] = {
 	TEST(reads_are_exact_where_the_kernel_forbids_user_reads, AS_USER,
 	     .prepare = forbid_user_reads),
 	TEST(reads_are_exact_with_user_reads_turned_off, AS_USER, .prepare = decline_user_reads),
-	TEST(a_user_read_agrees_with_the_kernel, AS_ROOT, .prepare = allow_user_reads),
+	TEST(user_reads_equal_read, AS_USER, .prepare = allow_user_reads),
 	TEST(read_then_reset_makes_no_system_call, AS_USER, .prepare = allow_user_reads),
 	TEST(a_set_with_a_software_event_takes_one_system_call, AS_USER,
 	     .prepare = allow_user_reads),

@@ -9,8 +9,8 @@ EXTRA_DIST += ctests/guest/machines ctests/guest/rig
 guest_programs = \
 	ctests/guest/admission \
 	ctests/guest/arm_counts ctests/guest/arm_reads ctests/guest/no_pmu ctests/guest/paranoid \
-	ctests/guest/s390_counters ctests/guest/s390_presets ctests/guest/x86_precise \
-	ctests/guest/x86_reads
+	ctests/guest/s390_command ctests/guest/s390_counters ctests/guest/s390_presets \
+	ctests/guest/x86_precise ctests/guest/x86_reads
 guest_files = $(guest_programs) \
 	$(filter-out %.sh,$(filter ctests/unit/% ctests/live/%,$(TESTS)))
 
@@ -18,15 +18,15 @@ EXTRA_PROGRAMS += $(guest_programs)
 EXTRA_LTLIBRARIES = ctests/guest/libguest.la
 CLEANFILES += ctests/guest/libguest.la
 ctests_guest_libguest_la_SOURCES = ctests/guest/guest.c ctests/guest/guest.h
-# libtool puts $(PAPI_LIBS) before the archives that need it, so name it again after them.
 GUEST_LIBS = ctests/guest/libguest.la ctests/support/libpapisupport.la \
-	ctests/support/libsupport.la $(PAPI_LIBS) -L$(PAPI_PREFIX)/lib -lpapi
+	ctests/support/libsupport.la $(PAPI_LIBS)
 
 ctests_guest_admission_LDADD = ctests/support/libsupport.la
-ctests_guest_arm_counts_LDADD = $(GUEST_LIBS)
+ctests_guest_arm_counts_LDADD = $(GUEST_LIBS) $(EVFIT_LIBS)
 ctests_guest_arm_reads_LDADD = $(GUEST_LIBS)
 ctests_guest_no_pmu_LDADD = $(GUEST_LIBS)
 ctests_guest_paranoid_LDADD = $(GUEST_LIBS)
+ctests_guest_s390_command_LDADD = $(GUEST_LIBS)
 ctests_guest_s390_counters_LDADD = $(GUEST_LIBS)
 ctests_guest_s390_presets_LDADD = $(GUEST_LIBS)
 ctests_guest_x86_precise_LDADD = $(GUEST_LIBS)

@@ -14,7 +14,17 @@ cp -P "$guest"/tree/papi-stock/prefix/lib/*.so* "$root/stock"
 cp "$guest/tree/papi/src/run_tests_exclude.txt" "$root/papi"
 find "$guest/tree/papi/src/ctests" -maxdepth 1 -type f -perm -u+x -exec cp -t "$root/papi/ctests" {} +
 
-# A second of this guest is a thousand million instructions.
-GUEST_SECONDS=7200 "$here/../guest/rig/boot" aarch64 "$root" \
-	"PAPI_CTESTS='${PAPI_CTESTS-}' run-ctests /papi 60 \$EVFIT_PAPI_PREFIX/lib /stock" 2>&1 |
-	awk -f "$here/compare.awk"
+# Many tests run for a fixed time, which a slower CPU fills with fewer instructions.
+run_on() {
+	GUEST_SHIFT=4 GUEST_SECONDS=10000 "$here/../guest/rig/boot" aarch64 "$root" \
+		"PAPI_CTESTS='${PAPI_CTESTS-}' run-ctests /papi 60 $1"
+}
+
+# The emulation is repeatable and slow, so the stock component's results are kept.
+stock=$guest/stock-ctests.log
+if [ ! "$stock" -nt "$guest/tree/papi-stock/built" ]; then
+	PAPI_CTESTS='' run_on /stock >"$stock.new"
+	mv "$stock.new" "$stock"
+fi
+# shellcheck disable=SC2016 # the guest expands it
+run_on '$EVFIT_PAPI_PREFIX/lib' | awk -f "$here/compare.awk" "$stock" -

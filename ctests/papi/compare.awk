@@ -1,26 +1,30 @@
 # SPDX-License-Identifier: BSD-3-Clause
-# Turns run-ctests' output into TAP. A test fails only where the stock component passes it.
+# Turns the output of run-ctests on the stock component, then on evfit, into TAP.
+# A test fails only where the stock component passes it.
 
-$1 == "result" && $3 == "stock" {
-	stock = $4
-	stock_passes += stock == "pass"
+NR == FNR {
+	if ($1 == "result")
+		stock[$2] = $3
 	next
 }
 
 $1 == "result" {
 	total++
-	evfit_passes += $4 == "pass"
-	if ($4 == "pass")
-		print "ok " total " - " $2 " (stock: " stock ")"
-	else if (stock == "pass")
-		print "not ok " total " - " $2 " (stock: pass, evfit: " $4 ")"
+	passes += $3 == "pass"
+	stock_passes += stock[$2] == "pass"
+	if (!stock[$2])
+		print "not ok " total " - " $2 " (it did not run on the stock component)"
+	else if ($3 == "pass")
+		print "ok " total " - " $2 " (stock: " stock[$2] ")"
+	else if (stock[$2] == "pass")
+		print "not ok " total " - " $2 " (stock: pass, evfit: " $3 ")"
 	else
-		print "ok " total " - " $2 " # SKIP stock: " stock ", evfit: " $4
+		print "ok " total " - " $2 " # SKIP stock: " stock[$2] ", evfit: " $3
 	next
 }
 
 $1 == "finished" && total {
-	print "# Of " total " tests evfit passes " evfit_passes ", and the stock component " stock_passes
+	print "# Of " total " tests evfit passes " passes ", and the stock component " stock_passes
 	print "1.." total
 	next
 }

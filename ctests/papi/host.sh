@@ -15,5 +15,10 @@ if ! "$EVFIT_PAPI_PREFIX/bin/papi_avail" -a | grep -q '^PAPI_TOT_CYC'; then
 	} >"$PAPI_CSV_EVENT_FILE"
 fi
 
-"$here/run-ctests" "$EVFIT_BUILDDIR/papi/src" 120 "$EVFIT_PAPI_PREFIX/lib" \
-	"$EVFIT_STOCK_PAPI_PREFIX/lib" | awk -f "$here/compare.awk"
+run_on() {
+	"$here/run-ctests" "$EVFIT_BUILDDIR/papi/src" 60 "$1/lib"
+}
+
+stock=$EVFIT_BUILDDIR/ctests/papi/host-stock.log
+run_on "$EVFIT_STOCK_PAPI_PREFIX" >"$stock"
+run_on "$EVFIT_PAPI_PREFIX" | awk -f "$here/compare.awk" "$stock" -
