@@ -11,25 +11,45 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char white_space[] = " \t\r\n\v\f";
+/* The last two are a no-break space and a byte-order mark, which no editor shows. */
+static const char *const spaces[] = {
+	" ", "\t", "\r", "\n", "\v", "\f", "\xc2\xa0", "\xef\xbb\xbf"
+};
 
 static int lower(char c)
 {
 	return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
 }
 
+static size_t space_length(const char *text)
+{
+	if (*text > ' ' && *text < 0x7f)
+		return 0;
+	for (size_t i = 0; i < ARRAY_SIZE(spaces); i++)
+		if (text_after(text, spaces[i]))
+			return strlen(spaces[i]);
+	return 0;
+}
+
 static void trim_end(char *text)
 {
-	size_t length = strlen(text);
+	char *end = text;
 
-	while (length > 0 && strchr(white_space, text[length - 1]))
-		text[--length] = '\0';
+	while (*text) {
+		const size_t space = space_length(text);
+
+		text += space ? space : 1;
+		end = space ? end : text;
+	}
+	*end = '\0';
 }
 
 char *text_trim(char *text)
 {
 	trim_end(text);
-	return text + strspn(text, white_space);
+	while (space_length(text))
+		text += space_length(text);
+	return text;
 }
 
 const char *text_after(const char *text, const char *prefix)
