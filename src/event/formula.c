@@ -68,7 +68,7 @@ int formula_parse(const char *postfix, size_t term_count, struct formula *formul
 	return depth == 1 ? EVFIT_OK : refuse_formula(postfix, "does not give one value");
 }
 
-static double combine(enum operation operation, double left, double right)
+static long double combine(enum operation operation, long double left, long double right)
 {
 	switch (operation) {
 	case OP_ADD:
@@ -86,23 +86,25 @@ static double combine(enum operation operation, double left, double right)
 
 int64_t formula_evaluate(const struct formula *formula, const uint64_t *terms)
 {
-	double stack[FORMULA_STEPS_MAX];
+	long double stack[FORMULA_STEPS_MAX];
 	size_t depth = 0;
-	double top = 0;
+	long double top = 0; /* unlike a double, it holds any count exactly */
 
 	for (size_t i = 0; i < formula->length; i++) {
 		const struct step step = formula->steps[i];
 
 		if (step.operation == OP_TERM || step.operation == OP_NUMBER) {
 			stack[depth++] = top;
-			top = (double)(step.operation == OP_TERM ? terms[step.operand]
-								 : step.operand);
+			top = (long double)(step.operation == OP_TERM ? terms[step.operand]
+								      : step.operand);
 		} else if (step.operation == OP_FLOOR) {
 			top = top < 0 ? 0 : top;
 		} else if (depth > 0) {
 			top = combine(step.operation, stack[--depth], top);
 		}
 	}
+	/* The fraction is cut off, as in PAPI; but 29 / 100 * 100 must not come to 28. */
+	top += top < 0 ? -1e-9L : 1e-9L;
 	if (top > -0x1p63 && top < 0x1p63)
 		return (int64_t)top;
 	return top < 0 ? INT64_MIN : INT64_MAX;
