@@ -27,8 +27,6 @@ static struct interval counter_interval(const struct counter *counter, enum mome
 	const struct times *times = counter->group->times;
 	const uint64_t running = rise(times[since].running, times[NOW].running);
 
-	if (counter->group->evicted)
-		return (struct interval){ .enabled = 1 };
 	return (struct interval){
 		.count = rise(counter->count[since], counter->count[NOW]),
 		.enabled = running + rise(times[since].missed, times[NOW].missed),
@@ -49,6 +47,9 @@ struct interval tally_interval(const struct tally *tally, enum moment since)
 {
 	struct interval sum = counter_interval(tally->counters[0], since);
 
+	for (size_t i = 0; i < tally->count; i++)
+		if (tally->counters[i]->group->evicted)
+			return (struct interval){ .enabled = 1 };
 	for (size_t i = 1; i < tally->count; i++) {
 		const struct interval part = counter_interval(tally->counters[i], since);
 
@@ -69,21 +70,22 @@ uint64_t tally_estimate(const struct tally *tally, enum moment since)
 
 	if (tally->partial || interval.running >= interval.enabled)
 		return interval.count;
-	if (counts_in_parallel(tally)) {
+	if (counts_in_parallel(tally) && interval.running > 0) {
 		for (size_t i = 0; i < tally->count; i++)
 			sum += interval_scale(counter_interval(tally->counters[i], since));
 		return sum;
 	}
 	/*
 	 * Intervals shorter than the kernel's turns fall wholly inside or outside them. Were those
-	 * outside to read 0, a profiler that adds them up would get the unscaled count.
+	 * outside to read 0, a profiler that adds them up would get the unscaled count. They get
+	 * what the run's estimate rose by, so that fractions of an event add up too.
 	 */
 	if (interval.running == 0 && tally->multiplexed) {
 		const struct interval run = tally_interval(tally, AT_START);
+		const struct interval before = { run.count, rise(interval.enabled, run.enabled),
+						 run.running };
 
-		if (run.running > 0)
-			return (uint64_t)((long double)run.count * (long double)interval.enabled /
-					  (long double)run.running);
+		return rise(interval_scale(before), interval_scale(run));
 	}
 	return interval_scale(interval);
 }
