@@ -63,6 +63,7 @@ static int refuse_term(const struct pmu *pmu, const struct term *term)
 
 static int store_term(const struct pmu *pmu, const struct term *term, struct draft *draft)
 {
+	struct perf_event_attr *attr = &draft->parts[draft->part_count - 1].attr;
 	struct field field;
 	uint64_t value = 1;
 
@@ -78,7 +79,11 @@ static int store_term(const struct pmu *pmu, const struct term *term, struct dra
 		draft->modifiers.frequency = value;
 	else if (!pmu_field(pmu, term->name, &field))
 		return refuse_term(pmu, term);
-	else if (!field_store(&field, value, &draft->parts[draft->part_count - 1].attr))
+	else if (attr->type == PERF_TYPE_HARDWARE || attr->type == PERF_TYPE_HW_CACHE)
+		return evfit_refuse(
+			EVFIT_EINVALID, "give the event by its code or its name in sysfs",
+			"a generic event has no field for the term '%.60s'", term->name);
+	else if (!field_store(&field, value, attr))
 		return evfit_refuse(EVFIT_EINVALID, "give a smaller value",
 				    "the term '%.60s' has %d bits, too few for %.60s", term->name,
 				    __builtin_popcountll(field.mask), term->value);

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "event/definition.h"
+#include "event/modifiers.h"
 
 #define NESTING_MAX 6
 
@@ -35,6 +36,28 @@ static int add_term(struct expansion *expansion, const char *name)
 	if (index == expansion->term_count)
 		expansion->terms[expansion->term_count++] = event;
 	return formula_append(&expansion->formula, (struct step){ OP_TERM, index });
+}
+
+/* A definition's modifiers join each term's own: :u on a term with :k would count both. */
+static int check_domain(const struct expansion *expansion, char *words)
+{
+	struct modifiers modifiers = { .precise = 0 };
+	struct request asked = { .pins = 0 };
+
+	while (words)
+		modifiers_take(&modifiers, text_trim(strsep(&words, ":")));
+	if (modifiers_apply(&modifiers, &asked) != EVFIT_OK || !(asked.pins & PIN_DOMAIN))
+		return EVFIT_OK;
+	for (size_t i = 0; i < expansion->term_count; i++) {
+		const struct perf_event_attr *attr = &expansion->terms[i]->parts[0].attr;
+
+		if (attr->exclude_user != asked.attr.exclude_user ||
+		    attr->exclude_kernel != asked.attr.exclude_kernel)
+			return evfit_refuse(EVFIT_EINVALID, "leave out the modifiers u and k",
+					    "its definition gives a term its own domain: %.100s",
+					    expansion->terms[i]->name);
+	}
+	return EVFIT_OK;
 }
 
 static int expand(struct expansion *expansion, const char *name, int depth);
@@ -87,7 +110,11 @@ static int expand(struct expansion *expansion, const char *name, int depth)
 		return evfit_refuse(EVFIT_EINVALID, "define it by native events",
 				    "definitions nest more than %d deep, or in a circle",
 				    NESTING_MAX);
-	return expand_definition(expansion, definition, name + length, depth);
+	status = expand_definition(expansion, definition, name + length, depth);
+	if (status != EVFIT_OK || depth > 0 || name[length] == '\0')
+		return status;
+	snprintf(base, sizeof(base), "%s", name + length + 1);
+	return check_domain(expansion, base);
 }
 
 static bool copy_text(char **copy, const char *text)
