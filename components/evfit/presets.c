@@ -30,6 +30,7 @@ struct loading {
 		unsigned int line;
 	} chosen[PAPI_MAX_PRESET_EVENTS + 2 * PAPI_MAX_USER_EVENTS];
 	size_t chosen_count;
+	size_t rows; /* for this machine, in this table */
 };
 
 static bool names_libpfm_table(const char *name, const char *qualifier, void *argument)
@@ -112,15 +113,27 @@ static int define(const struct table_row *row)
 	});
 }
 
+/* A user event of that name would take the other's place in every definition that uses it. */
+static bool is_taken(const char *name)
+{
+	return preset_index(name) < 0 && evfit_check(name, NULL) != EVFIT_EUNKNOWN;
+}
+
 /* The first pass defines all names, since a row may use one that comes later. */
 static void define_row(const struct table_row *row, void *argument)
 {
 	struct loading *loading = argument;
 	struct chosen *chosen;
 
+	loading->rows++;
 	if (row->name && !is_open_to_definition(loading, row->name))
 		return;
 	chosen = row->name ? find_chosen(loading, row->name) : NULL;
+	if (row->name && !chosen && is_taken(row->name)) {
+		reject_line(loading, &(struct table_row){ .line = row->line },
+			    "its name is another event's, or is spelled as one");
+		return;
+	}
 	if (row->name && !chosen &&
 	    loading->chosen_count < sizeof(loading->chosen) / sizeof(loading->chosen[0]) &&
 	    (loading->chosen[loading->chosen_count].name = strdup(row->name)))
@@ -206,7 +219,13 @@ static int load_file(struct loading *loading, const char *variable)
 	if (!fault && text) {
 		text[length] = '\0';
 		loading->file = path;
+		loading->rows = 0;
 		load_table(loading, text, names_libpfm_table);
+		if (loading->rows == 0 && !loading->problem[0])
+			snprintf(loading->problem, sizeof(loading->problem),
+				 "%.200s: no CPU line with definitions names this machine, as "
+				 "CPU,perf would",
+				 path);
 		loading->file = NULL;
 	}
 	free(text);

@@ -65,15 +65,28 @@ static char *cut_field(struct line *line)
 }
 
 /* Like PAPI, it passes over empty fields. */
-static const char *next_field(struct line *line)
+static char *next_field(struct line *line)
 {
 	while (line->rest) {
-		const char *field = cut_field(line);
+		char *field = cut_field(line);
 
 		if (*field)
 			return field;
 	}
 	return NULL;
+}
+
+/* For names, which unlike formulas and descriptions hold no #: there it begins a comment. */
+static const char *next_name(struct line *line)
+{
+	char *field = next_field(line);
+	char *comment = field ? strchr(field, '#') : NULL;
+
+	if (!comment)
+		return field;
+	line->rest = NULL;
+	trim_end(field, comment);
+	return *field ? field : NULL;
 }
 
 static bool is(const char *field, const char *keyword)
@@ -95,7 +108,7 @@ static const char *read_terms(struct line *line, struct table_row *row)
 	bool in_texts = false;
 	const char *field;
 
-	while ((field = next_field(line)) && *field != '#') {
+	while ((field = next_name(line))) {
 		const char **text = text_for(row, field);
 
 		in_texts = in_texts || text;
@@ -131,6 +144,9 @@ static void fold_terms(char *postfix, size_t first, size_t count, char operation
 static const char *make_formula(const char *type, const char *written, struct table_row *row,
 				char *postfix)
 {
+	if ((is(type, "NOT_DERIVED") && row->term_count > 1) ||
+	    (is(type, "DERIVED_PS") && row->term_count > 2))
+		return "it has more events than its type uses; a name with a comma needs quotes";
 	row->kind = TABLE_FORMULA;
 	if (is(type, "NOT_DERIVED") || is(type, "DERIVED_CMPD")) {
 		row->kind = TABLE_PLAIN;
@@ -202,13 +218,11 @@ struct sections {
 static void read_section(struct line *line, const struct table_reader *reader,
 			 struct sections *sections)
 {
-	const char *name = next_field(line);
-	const char *qualifier = next_field(line);
+	const char *name = next_name(line);
+	const char *qualifier = next_name(line);
 
 	if (sections->has_rows)
 		sections->applies = false;
-	if (qualifier && *qualifier == '#')
-		qualifier = NULL;
 	sections->any = true;
 	sections->has_rows = false;
 	sections->applies =
@@ -239,8 +253,8 @@ static void read_line(const char *text, size_t length, unsigned int number,
 	snprintf(line.text, sizeof(line.text), "%.*s", (int)length, text);
 	line.rest = line.text;
 	line.separator = separator_of(line.text);
-	keyword = next_field(&line);
-	if (!keyword || *keyword == '#')
+	keyword = next_name(&line);
+	if (!keyword)
 		return;
 	if (is(keyword, "CPU")) {
 		read_section(&line, reader, sections);
