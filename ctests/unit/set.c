@@ -1,0 +1,170 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// The public API of sets, on software events.
+#include <linux/perf_event.h>
+
+#include "unit.h"
+
+static struct evfit_set *set;
+
+static void count(size_t pages, int64_t *values)
+{
+	assert_done(evfit_set_start(set));
+	touch_pages(pages);
+	assert_done(evfit_set_stop(set));
+	assert_done(evfit_set_read(set, values));
+}
+
+static void slots_are_kept_and_reused(void)
+{
+	int64_t values[3] = { -1, -1, -1 };
+
+	assert_done(evfit_set_new(NULL, &set));
+	assert_int_equal(count_perf_descriptors(), 0);
+	assert_int_equal(evfit_set_add(set, "major-faults"), 0);
+	assert_int_equal(evfit_set_add(set, "page-faults"), 1);
+	assert_done(evfit_set_remove(set, 0));
+	count(100, values);
+	assert_true(values[0] == -1 && values[2] == -1);
+	assert_faults(values[1], 100);
+	assert_int_equal(evfit_set_add(set, "minor-faults"), 0);
+	count(200, values);
+	assert_faults(values[0], 200);
+	assert_faults(values[1], 200);
+	evfit_set_free(set);
+	assert_int_equal(count_perf_descriptors(), 0);
+}
+
+static void a_reset_touches_the_value_and_not_the_coverage(void)
+{
+	struct evfit_decision *decision;
+	int64_t value = -1;
+
+	assert_done(evfit_set_new(NULL, &set));
+	assert_done(evfit_set_add(set, "page-faults"));
+	assert_done(evfit_set_read(set, &value));
+	assert_int_equal(value, 0);
+	assert_done(evfit_set_start(set));
+	touch_pages(300);
+	assert_done(evfit_set_reset(set));
+	touch_pages(100);
+	assert_done(evfit_set_stop(set));
+	touch_pages(100);
+	assert_done(evfit_set_read(set, &value));
+	assert_faults(value, 100);
+	assert_done(evfit_set_explain(set, 0, &decision));
+	assert_between(decision->coverage.count, 400, 400 + 2 * STRAY_FAULTS);
+	assert_true(decision->coverage.time_running > 0 && !decision->coverage.estimated);
+	assert_int_equal(decision->opened->attr->config, PERF_COUNT_SW_PAGE_FAULTS);
+	evfit_decision_free(decision);
+}
+
+static void a_formula_gives_one_value(void)
+{
+	static const char *const terms[] = { "page-faults", "minor-faults" };
+	int64_t values[2];
+
+	assert_done(evfit_define(&(struct evfit_definition){
+		.name = "TWICE", .postfix = "N0|3|*|N1|-|", .terms = terms, .term_count = 2 }));
+	assert_done(evfit_set_new(NULL, &set));
+	assert_int_equal(evfit_set_add(set, "TWICE"), 0);
+	assert_int_equal(evfit_set_add(set, "page-faults"), 1);
+	assert_int_equal(count_perf_descriptors(), 2);
+	count(500, values);
+	assert_faults(values[1], 500);
+	assert_near(values[0], 2 * values[1], STRAY_FAULTS);
+}
+
+static void bad_calls_change_nothing(void)
+{
+	struct evfit_decision *decision;
+	int64_t value;
+
+	assert_done(evfit_set_new(NULL, &set));
+	assert_done(evfit_set_add(set, "page-faults"));
+	assert_refused(evfit_set_add(set, NULL), EVFIT_EINVALID, "empty");
+	assert_refused(evfit_set_add(set, "fualts"), EVFIT_EUNKNOWN, "fualts");
+	assert_refused(evfit_set_remove(set, -1), EVFIT_EINVALID, "slot -1");
+	assert_refused(evfit_set_explain(set, 1, &decision), EVFIT_EINVALID, "slot 1");
+	assert_refused(evfit_set_stop(set), EVFIT_EINVALID, "not running");
+	assert_done(evfit_set_start(set));
+	assert_refused(evfit_set_start(set), EVFIT_EINVALID, "is running");
+	assert_refused(evfit_set_add(set, "task-clock"), EVFIT_EINVALID, "is running");
+	assert_refused(evfit_set_remove(set, 0), EVFIT_EINVALID, "is running");
+	assert_refused(evfit_set_configure(set, NULL), EVFIT_EINVALID, "is running");
+	assert_done(evfit_set_stop(set));
+	count(100, &value);
+	assert_faults(value, 100);
+	evfit_set_free(NULL);
+	evfit_decision_free(NULL);
+}
+
+static void bad_options_leave_the_old_ones(void)
+{
+	const size_t size = sizeof(struct evfit_options);
+	const struct evfit_options bad[] = {
+		{ .size = 0 },
+		{ .size = size - 1 },
+		{ .size = size, .flags = 1U << 31 },
+		{ .size = size, .domain = 1U << 4 },
+		{ .size = size, .pid = -1 },
+		{ .size = size, .pid = INT32_MAX },
+		{ .size = size, .cpu = -1, .flags = EVFIT_ON_CPU },
+		{ .size = size, .cpu = INT32_MAX, .flags = EVFIT_ON_CPU },
+	};
+	int64_t value;
+
+	assert_done(evfit_set_new(NULL, &set));
+	assert_done(evfit_set_add(set, "page-faults"));
+	for (size_t i = 0; i < ARRAY_SIZE(bad); i++) {
+		struct evfit_set *other = NULL;
+
+		assert_refused(evfit_set_new(&bad[i], &other), EVFIT_EINVALID, "");
+		assert_null(other);
+		assert_refused(evfit_set_configure(set, &bad[i]), EVFIT_EINVALID, "");
+	}
+	count(100, &value);
+	assert_faults(value, 100);
+}
+
+static void options_of_a_later_release_pass_if_unused(void)
+{
+	struct {
+		struct evfit_options known;
+		uint64_t later;
+	} options = { .known.size = sizeof(options) };
+
+	assert_done(evfit_set_new(&options.known, &set));
+	options.later = 1;
+	assert_refused(evfit_set_configure(set, &options.known), EVFIT_EINVALID, "release lacks");
+}
+
+static void an_event_that_never_ran_says_so(void)
+{
+	const struct evfit_options options = { .size = sizeof(options),
+					       .cpu = allowed_cpu(0),
+					       .flags = EVFIT_ON_CPU };
+	struct evfit_decision *decision;
+	int64_t value = -1;
+
+	pin_to_cpu(allowed_cpu(1));
+	assert_done(evfit_set_new(&options, &set));
+	assert_done(evfit_set_add(set, "page-faults"));
+	count(100, &value);
+	assert_int_equal(value, 0);
+	assert_done(evfit_set_explain(set, 0, &decision));
+	assert_true(decision->coverage.time_enabled > 0 && decision->coverage.time_running == 0);
+	assert_string_equal(decision->notes->next->rule, "not-counted");
+	evfit_decision_free(decision);
+}
+
+static const struct test_case cases[] = {
+	TEST(slots_are_kept_and_reused, AS_BOTH),
+	TEST(a_reset_touches_the_value_and_not_the_coverage, AS_BOTH),
+	TEST(a_formula_gives_one_value, AS_BOTH),
+	TEST(bad_calls_change_nothing, AS_BOTH),
+	TEST(bad_options_leave_the_old_ones, AS_BOTH),
+	TEST(options_of_a_later_release_pass_if_unused, AS_BOTH),
+	TEST(an_event_that_never_ran_says_so, AS_BOTH),
+};
+
+TEST_MAIN(cases)
