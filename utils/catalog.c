@@ -4,6 +4,7 @@
 
 #include <evfit_private.h>
 #include <papi.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "commands.h"
@@ -18,6 +19,9 @@ struct walk {
 
 int catalog_open(void)
 {
+	/* The run report is for the user's programs, which are forked by now, and not for evfit. */
+	unsetenv("EVFIT_REPORT");
+
 	int version = PAPI_library_init(PAPI_VER_CURRENT);
 
 	if (version == PAPI_VER_CURRENT)

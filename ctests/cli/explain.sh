@@ -63,3 +63,15 @@ check 'tools get spellings without commas, spaces and "perf"' exits 0 and \
 on skylake explain --json cpu/event=0xd1,umask=0x20/ cpu/event=0xd1:umask=0x20/ perf::cycles
 check 'which open the same event' holds '.events[0].portable_name == .events[1].name and
 	.events[0].opened[0].config == "0x20d1" and .events[1].opened[0].config == "0x20d1" and .events[2].portable_name == "cycles:H"'
+
+# Whatever names are joined with commas and blanks come apart again.
+RANDOM=1
+shapes=(page-faults r00c0:u 'cpu/event=1,umask=2/' 'a/b,c,d/uk' mem:0x10/8:w mem:8 msr/tsc/ x::y:z=1)
+blanks=('' ' ' $'\t' $'\r\n')
+names=() list=
+for _ in {1..60}; do
+	names+=("${shapes[RANDOM % ${#shapes[@]}]}")
+	list+=,${blanks[RANDOM % 4]}${names[-1]}${blanks[RANDOM % 4]}
+done
+run "$EVFIT" explain --json "${list#,}"
+check 'a random list splits into its names' holds "[.events[].name] | join(\" \") == \"${names[*]}\""

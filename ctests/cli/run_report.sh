@@ -45,6 +45,9 @@ check 'it is named after the host and the process' \
 	test -f "reports/evfit-$(uname -n)-$(jq .pid reports/*).json"
 OMPI_COMM_WORLD_RANK=7 measure plain page-faults
 check "it has the launcher's rank" reports '.rank == 7'
+rm -r reports
+EVFIT_REPORT=reports run "$EVFIT" stat "$measurer" plain page-faults
+check 'under evfit stat, only the program reports' files 1 and counted 1
 
 measure never-stop page-faults
 check 'a set that is never stopped is read at exit' files 1 and counted 1

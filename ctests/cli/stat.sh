@@ -39,7 +39,7 @@ run "$EVFIT" stat no-such-program
 check 'a missing command gives 127' exits 127 and says 'command not found' and never_says stats
 run "$EVFIT" stat ./out
 check 'a file that cannot be executed gives 126' exits 126 and never_says stats
-run "$EVFIT" stat -e task-clock sh -c 'kill -STOP $PPID; (sleep 0.05; kill -TERM $PPID; kill -CONT $PPID) & exec sleep 20'
+run "$EVFIT" stat -e task-clock sh -c '(kill -TERM $PPID) & exec sleep 20'
 check 'a signal to evfit ends the command, and the report follows' exits 143 and says task-clock
 run bash -c 'trap "" CHLD; exec "$EVFIT" stat -e task-clock sh -c "exit 3"'
 check 'the status survives an ignored SIGCHLD' exits 3

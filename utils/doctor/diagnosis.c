@@ -23,7 +23,8 @@ const struct counter_set counter_sets[] = {
 };
 
 /* These two take over the allocated texts of their arguments. */
-static void add(struct problem **list, const char *id, char *summary, struct evfit_refusal refusal)
+static void add(struct problem **list, const char *id, const char *summary,
+		struct evfit_refusal refusal)
 {
 	while (*list)
 		list = &(*list)->next;
@@ -31,7 +32,7 @@ static void add(struct problem **list, const char *id, char *summary, struct evf
 	**list = (struct problem){ .id = id, .summary = summary, .refusal = refusal };
 }
 
-static struct evfit_refusal because(char *cause, char *fix)
+static struct evfit_refusal because(const char *cause, const char *fix)
 {
 	return (struct evfit_refusal){ .status = EVFIT_EUNSUPPORTED, .cause = cause, .fix = fix };
 }
@@ -166,7 +167,7 @@ void free_problems(struct problem *problems)
 	while (problems) {
 		struct problem *next = problems->next;
 
-		free(problems->summary);
+		free((char *)problems->summary);
 		free_refusal(&problems->refusal);
 		free(problems);
 		problems = next;

@@ -18,7 +18,7 @@ extern const struct counter_set counter_sets[];
 struct problem {
 	struct problem *next;
 	const char *id; /* a stable short name */
-	char *summary;
+	const char *summary;
 	struct evfit_refusal refusal;
 };
 
