@@ -76,7 +76,10 @@ check 'a directory that cannot be made is reported, and the program goes on' exi
 measure_on 'zen3 running=50' multiplex r1 r2
 check 'multiplexed events have their coverage' reports '.events | length == 2 and
 	all(.estimated and (.time_running / .time_enabled | near(0.5; 0.01))) and (.[0].count | near(20000; 400))'
-measure_on 'skylake running=0' multiplex cycles
+here=$(awk -F '[-,\t]' '/^Cpus_allowed_list/ { print $2 }' /proc/self/status)
+rm -rf reports
+EVFIT_REPORT=reports run taskset -c "$here" "$measurer" plain "page-faults:cpu=$((here == 0))"
+[ "$(getconf _NPROCESSORS_ONLN)" -gt 1 ] || skip 'there is only one CPU'
 check 'an event that never ran is told from a count of 0' reports \
 	'.events[0] | .time_running == 0 and .time_enabled > 0 and any(.notes[]; .rule == "not-counted")'
 measure_on intel-guest plain PAPI_TOT_INS cycles:P cycles:k
