@@ -26,6 +26,8 @@ EVFIT_PAPI
 
 EVFIT_OPTIONAL_LIBRARY([libdw], [elfutils/libdwfl.h], [dwfl_begin], [-ldw -lelf],
 	[source lines in memory reports])
+EVFIT_OPTIONAL_LIBRARY([jansson], [jansson.h], [json_loadf], [-ljansson],
+	[reading EVFIT_REPORT files])
 EVFIT_OPTIONAL_LIBRARY([cmocka], [cmocka.h], [_cmocka_run_group_tests], [-lcmocka],
 	[unit tests])
 

@@ -32,3 +32,5 @@ lib/evfit/libevfit-run.so: utils/run/guard.c utils/run/papi_version.h config.h p
 
 dist_man_MANS += doc/evfit.1
 dist_completion_DATA = utils/completion/evfit
+
+include utils/mem/local.mk

@@ -20,6 +20,8 @@ static const struct subcommand {
 	{ "explain", command_explain, "show how events open, or why they do not" },
 	{ "stat", command_stat, "count the events of a command" },
 	{ "run", command_run, "run a PAPI program on evfit" },
+	{ "mem", command_mem, "find which data objects a command touches" },
+	{ "report", command_report, "show memory samples and run reports, over all ranks" },
 	{ NULL, NULL, NULL },
 };
 

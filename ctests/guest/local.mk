@@ -11,7 +11,7 @@ guest_programs = \
 	ctests/guest/arm_counts ctests/guest/arm_reads ctests/guest/no_pmu ctests/guest/paranoid \
 	ctests/guest/s390_command ctests/guest/s390_counters ctests/guest/s390_presets \
 	ctests/guest/x86_precise ctests/guest/x86_reads
-guest_files = $(guest_programs) \
+guest_files = $(guest_programs) $(mem_guest_files) \
 	$(filter-out %.sh,$(filter ctests/unit/% ctests/live/%,$(TESTS)))
 
 EXTRA_PROGRAMS += $(guest_programs)

@@ -1,2 +1,38 @@
 # SPDX-License-Identifier: BSD-3-Clause
-# Tests of memory profiling.
+# Tests of evfit mem and evfit report. The scripts compile the programs that they sample.
+
+mem_scripts = ctests/mem/arrays.sh ctests/mem/command.sh ctests/mem/objects.sh ctests/mem/report.sh
+TESTS += $(mem_scripts)
+EXTRA_DIST += $(mem_scripts) ctests/mem/benchmark ctests/mem/common.sh ctests/mem/fixtures \
+	ctests/mem/in_guest.sh ctests/mem/programs/containers.cpp ctests/mem/programs/fields.f90 \
+	ctests/mem/programs/ranks.c
+
+MEM_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/utils -I$(srcdir)/ctests/support
+MEM_LIBS = utils/mem/libmem.la ctests/mem/libcommand.la $(INTERNAL_LIBS)
+check_LTLIBRARIES += ctests/mem/libcommand.la
+ctests_mem_libcommand_la_SOURCES = utils/json.c utils/message.c utils/terminal.c
+ctests_mem_libcommand_la_CPPFLAGS = $(MEM_CPPFLAGS)
+
+check_PROGRAMS += ctests/mem/files ctests/mem/recording ctests/mem/synthesise
+TESTS += ctests/mem/files ctests/mem/recording
+ctests_mem_files_CPPFLAGS = $(MEM_CPPFLAGS)
+ctests_mem_files_LDADD = ctests/support/libsupport.la $(MEM_LIBS)
+ctests_mem_recording_CPPFLAGS = $(MEM_CPPFLAGS)
+ctests_mem_recording_LDADD = ctests/support/libsupport.la $(MEM_LIBS)
+ctests_mem_synthesise_CPPFLAGS = $(MEM_CPPFLAGS)
+ctests_mem_synthesise_LDADD = $(MEM_LIBS)
+
+EXTRA_PROGRAMS += ctests/mem/programs/arrays ctests/mem/programs/churn ctests/mem/programs/objects
+
+# A guest gets only what is in the build tree.
+mem_guest_files = ctests/mem/programs/arrays ctests/mem/programs/objects ctests/mem/files \
+	ctests/mem/recording ctests/mem/in_guest ctests/mem/old/version-1.mem
+CLEANFILES += ctests/mem/in_guest ctests/mem/old/version-1.mem
+ctests/mem/in_guest: ctests/mem/in_guest.sh
+	$(AM_V_GEN)install -D $< $@
+ctests/mem/old/version-1.mem: ctests/mem/fixtures/version-1.mem
+	$(AM_V_GEN)install -D -m 644 $< $@
+
+.PHONY: bench-mem
+bench-mem: all ctests/mem/programs/arrays ctests/mem/programs/churn ctests/mem/synthesise
+	$(AM_V_at)$(srcdir)/ctests/mem/benchmark utils/evfit ctests/mem

@@ -4,5 +4,8 @@
 export GUEST_CPUS=2
 "${0%/*}/../rig/run-suites" s390x <<'EOF'
 suite guest/no_pmu
+suite mem/files
+suite mem/recording
+suite mem/in_guest
 for program in /ctests/unit/* /ctests/live/*; do suite "$program"; done
 EOF

@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// A libFuzzer target: any bytes, read as a sample file and as a run report, and shown in every
+// form.
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "fuzz.h"
+#include "mem/report/heat_map.h"
+#include "mem/report/render.h"
+
+enum {
+	TOP = 3
+};
+
+static void require_samples_add_up(const struct profile *profile)
+{
+	uint64_t samples = 0;
+
+	for (size_t i = 0; i < profile->objects.count; i++)
+		samples += profile->objects.items[i]->tally.samples;
+	require(samples == profile->tally.samples);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+	const int fd = memfd_create("input", 0);
+	FILE *out = fopen("/dev/null", "w");
+	struct profile profile = { 0 };
+	struct counts counts = { 0 };
+	char path[32];
+
+	require(out && write(fd, bytes, size) == (ssize_t)size);
+	snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
+	counts_add_file(&counts, &profile, path);
+	// Twice, as two ranks.
+	profile_add_input(&profile, path);
+	profile_add_input(&profile, path);
+	profile_load(&profile);
+	require_samples_add_up(&profile);
+
+	draw_heat_maps(&profile, TOP);
+	print_text(out, &profile, &counts, TOP);
+	print_json(out, &profile, &counts, TOP);
+	print_html(out, &profile, &counts, TOP);
+	counts_free(&counts);
+	profile_free(&profile);
+	fclose(out);
+	close(fd);
+	return 0;
+}

@@ -1,0 +1,125 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Encodes and decodes records from one description of their fields. */
+#include "format.h"
+
+#include <string.h>
+
+enum field_type {
+	NO_MORE_FIELDS,
+	NUMBER,
+	OPTIONAL,
+	TEXT,
+};
+
+struct field {
+	uint8_t type;
+	uint8_t offset;
+};
+
+#define AT(member) offsetof(struct record, member)
+
+/* clang-format off */
+static const struct field layouts[RECORD_TYPES][17] = {
+	[RECORD_RUN] = {
+		{ NUMBER, AT(run.started) }, { NUMBER, AT(run.job) }, { OPTIONAL, AT(run.rank) },
+		{ NUMBER, AT(run.pid) }, { TEXT, AT(run.evfit) }, { TEXT, AT(run.host) },
+		{ TEXT, AT(run.command) }, { TEXT, AT(run.source) }, { TEXT, AT(run.sight) },
+	},
+	[RECORD_NOTE] = { { TEXT, AT(note) } },
+	[RECORD_PLACE] = {
+		{ NUMBER, AT(place.address) }, { NUMBER, AT(place.line) },
+		{ TEXT, AT(place.function) }, { TEXT, AT(place.file) }, { TEXT, AT(place.module) },
+	},
+	[RECORD_OBJECT] = {
+		{ NUMBER, AT(object.kind) }, { NUMBER, AT(object.serial) },
+		{ OPTIONAL, AT(object.site) }, { TEXT, AT(object.name) },
+		{ TEXT, AT(object.module) }, { TEXT, AT(object.callers) },
+	},
+	[RECORD_SIZE] = { { NUMBER, AT(size.object) }, { NUMBER, AT(size.size) } },
+	[RECORD_SAMPLE] = {
+		{ NUMBER, AT(sample.time) }, { NUMBER, AT(sample.object) },
+		{ NUMBER, AT(sample.offset) }, { NUMBER, AT(sample.place) },
+		{ NUMBER, AT(sample.source) }, { NUMBER, AT(sample.access) },
+		{ NUMBER, AT(sample.level) }, { NUMBER, AT(sample.tlb) },
+		{ OPTIONAL, AT(sample.latency) }, { OPTIONAL, AT(sample.ip) },
+		{ OPTIONAL, AT(sample.address) }, { OPTIONAL, AT(sample.cpu) },
+		{ OPTIONAL, AT(sample.page_size) }, { NUMBER, AT(sample.pid) },
+		{ NUMBER, AT(sample.tid) }, { NUMBER, AT(sample.period) },
+	},
+	[RECORD_LOSS] = { { NUMBER, AT(loss.lost) }, { NUMBER, AT(loss.throttled) } },
+	[RECORD_END] = { { NUMBER, AT(end.duration) }, { NUMBER, AT(end.status) } },
+};
+/* clang-format on */
+
+static uint8_t *put_number(uint8_t *at, uint64_t number)
+{
+	for (; number >= 0x80; number >>= 7)
+		*at++ = (uint8_t)(number | 0x80);
+	*at++ = (uint8_t)number;
+	return at;
+}
+
+static uint8_t *put_text(uint8_t *at, const char *text)
+{
+	at = mempcpy(at, text, strnlen(text, TEXT_MAX));
+	*at++ = 0;
+	return at;
+}
+
+size_t encode_record(const struct record *record, uint8_t *bytes)
+{
+	uint8_t *at = bytes + RECORD_HEAD_SIZE;
+
+	for (const struct field *field = layouts[record->type]; field->type; field++) {
+		const void *member = (const char *)record + field->offset;
+
+		if (field->type == TEXT)
+			at = put_text(at, *(const char *const *)member);
+		else
+			at = put_number(at, *(const uint64_t *)member + (field->type == OPTIONAL));
+	}
+	const size_t size = (size_t)(at - bytes) - RECORD_HEAD_SIZE;
+
+	bytes[0] = (uint8_t)record->type;
+	bytes[1] = (uint8_t)size;
+	bytes[2] = (uint8_t)(size >> 8);
+	return RECORD_HEAD_SIZE + size;
+}
+
+/* NULL if it runs past the end or past 64 bits. */
+static const uint8_t *get_number(const uint8_t *at, const uint8_t *end, uint64_t *number)
+{
+	uint64_t value = 0;
+
+	for (int shift = 0; at < end && (shift < 63 || *at <= 1); shift += 7) {
+		value |= (uint64_t)(*at & 0x7f) << shift;
+		if (*at++ < 0x80) {
+			*number = value;
+			return at;
+		}
+	}
+	return NULL;
+}
+
+bool decode_record(struct record *record, const uint8_t *bytes, size_t size)
+{
+	const uint8_t *at = bytes, *end = bytes + size;
+
+	for (const struct field *field = layouts[record->type]; field->type; field++) {
+		void *member = (char *)record + field->offset;
+
+		if (field->type == TEXT) {
+			*(const char **)member = (const char *)at;
+			at = memchr(at, 0, (size_t)(end - at));
+			if (!at)
+				return false;
+			at++;
+		} else {
+			at = get_number(at, end, member);
+			if (!at)
+				return false;
+			*(uint64_t *)member -= field->type == OPTIONAL;
+		}
+	}
+	return true;
+}

@@ -1,0 +1,46 @@
+# SPDX-License-Identifier: BSD-3-Clause
+# evfit mem, evfit report, and the library that the first preloads.
+
+noinst_LTLIBRARIES += utils/mem/libmem.la
+utils_mem_libmem_la_SOURCES = \
+	utils/mem/format.c utils/mem/format.h utils/mem/labels.c utils/mem/labels.h \
+	utils/mem/numbers.h utils/mem/table.c utils/mem/table.h \
+	utils/mem/record/attribution.c utils/mem/record/attribution.h \
+	utils/mem/record/heap_feed.c utils/mem/record/heap_feed.h \
+	utils/mem/record/module.c utils/mem/record/module.h \
+	utils/mem/record/names.c utils/mem/record/names.h \
+	utils/mem/record/output.c utils/mem/record/output.h \
+	utils/mem/record/processes.c utils/mem/record/processes.h \
+	utils/mem/record/ranges.c utils/mem/record/ranges.h \
+	utils/mem/record/recorder.c utils/mem/record/recorder.h \
+	utils/mem/record/sites.c utils/mem/record/sites.h \
+	utils/mem/record/source_lines.c utils/mem/record/source_lines.h \
+	utils/mem/record/writer.c utils/mem/record/writer.h \
+	utils/mem/report/counts.c utils/mem/report/counts.h \
+	utils/mem/report/directory.c utils/mem/report/directory.h \
+	utils/mem/report/heat_map.c utils/mem/report/heat_map.h \
+	utils/mem/report/as_html.c utils/mem/report/html_charts.c utils/mem/report/html_parts.h \
+	utils/mem/report/html_style.c utils/mem/report/as_json.c \
+	utils/mem/report/profile.c utils/mem/report/profile.h \
+	utils/mem/report/progress.c utils/mem/report/progress.h \
+	utils/mem/report/ranking.c utils/mem/report/ranking.h \
+	utils/mem/report/reader.c utils/mem/report/reader.h \
+	utils/mem/report/render.h utils/mem/report/as_text.c
+utils_mem_libmem_la_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/utils
+utils_mem_libmem_la_CFLAGS = $(PRODUCT_CFLAGS)
+utils_mem_libmem_la_LIBADD = $(LIBDW_LIBS) $(JANSSON_LIBS) -ldl
+
+utils_evfit_SOURCES += utils/mem/mem.c utils/mem/report.c
+utils_evfit_LDADD += utils/mem/libmem.la
+# Jansson has a json_string() of its own, and must not be given the command's.
+utils_evfit_CFLAGS += -fvisibility=hidden
+
+heap_sources = utils/mem/heap/channel.h utils/mem/heap/interpose.c utils/mem/heap/tracker.c \
+	utils/mem/heap/tracker.h
+preload_DATA += lib/evfit/libevfit-heap.so
+EXTRA_DIST += $(heap_sources)
+
+# It has its own copy of the unwinder: libgcc_s may be missing, or may be the one that is calling
+# malloc() under its lock.
+lib/evfit/libevfit-heap.so: $(heap_sources) src/sample/offer.h papi/configured
+	$(link_preload) -fvisibility=hidden -fasynchronous-unwind-tables -static-libgcc -Wl,-z,now -ldl

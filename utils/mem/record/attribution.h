@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Writes each sample with its object and place, and names those when they first come up. */
+#ifndef MEM_ATTRIBUTION_H
+#define MEM_ATTRIBUTION_H
+
+#include "processes.h"
+#include "writer.h"
+
+/* Starts out zeroed, but for the first three. */
+struct attribution {
+	struct writer *writer;
+	uint64_t start_time;
+	bool faults_give_pages; /* and not addresses, as on s390 */
+	struct processes processes;
+	struct table texts, places, objects;
+	uint64_t place_count;
+};
+
+void attribute(struct attribution *attribution, const struct evfit_sample *sample);
+void attribution_free(struct attribution *attribution);
+
+#endif

@@ -1,0 +1,130 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Says which run and rank this is, and makes its sample file. */
+#include "output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "commands.h"
+#include "evfit_private.h"
+#include "mem/heap/channel.h"
+#include "message.h"
+
+/* FNV-1a, which is the same on every host of a job. Returns whether the variable is set. */
+static bool hash_variable(uint64_t *hash, const char *name)
+{
+	const char *value = getenv(name), *letter = value ? value : "";
+
+	do
+		*hash = (*hash ^ (unsigned char)*letter) * 0x100000001b3;
+	while (*letter++);
+	return value != NULL;
+}
+
+static uint64_t identify_job(void)
+{
+	static const char *const mpi_variables[] = {
+		"PMIX_NAMESPACE", "OMPI_MCA_ess_base_jobid", "OMPI_COMM_WORLD_SIZE", "PMI_JOBID",
+		"PMI_SIZE",	  "MV2_COMM_WORLD_SIZE",
+	};
+	uint64_t hash = 0xcbf29ce484222325;
+	bool under_mpi = false;
+
+	for (size_t i = 0; i < ARRAY_SIZE(mpi_variables); i++)
+		under_mpi |= hash_variable(&hash, mpi_variables[i]);
+	hash_variable(&hash, "SLURM_JOB_ID");
+	/* mpirun in a batch script starts a step for the other nodes' ranks, but none for its own.
+	 */
+	if (!under_mpi)
+		hash_variable(&hash, "SLURM_STEP_ID");
+	return hash;
+}
+
+/* As it could be typed into a shell. */
+static char *join_words(char **words)
+{
+	static const char plain[] =
+		"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:=@_";
+	char *text;
+	size_t size;
+	FILE *out = must(open_memstream(&text, &size));
+
+	for (; *words; words++) {
+		const char *quote = **words && !(*words)[strspn(*words, plain)] ? "" : "'";
+
+		fputs(quote, out);
+		for (const char *letter = *words; *letter; letter++)
+			fprintf(out, *letter == '\'' ? "'\\%c'" : "%c", *letter);
+		fprintf(out, "%s%s", quote, words[1] ? " " : "");
+	}
+	fclose(out);
+	return must(text);
+}
+
+struct run_record describe_run(char **command)
+{
+	static char host[HOST_NAME_MAX + 1];
+	const long rank = evfit_rank();
+
+	gethostname(host, sizeof(host) - 1);
+	return (struct run_record){
+		.started = clock_ns(CLOCK_REALTIME),
+		.job = identify_job(),
+		.rank = rank < 0 ? MISSING : (uint64_t)rank,
+		.evfit = EVFIT_VERSION,
+		.host = host,
+		.command = join_words(command),
+	};
+}
+
+/* Returns 0 or the first error. Other ranks may be doing the same. */
+static int make_directories(const char *directory)
+{
+	char *path = format_text("%s/", directory);
+	int error = 0;
+
+	for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
+		*slash = '\0';
+		if (mkdir(path, 0777) != 0 && errno != EEXIST && !error)
+			error = errno;
+	}
+	free(path);
+	return error;
+}
+
+int create_sample_file(const char *directory, const struct run_record *run, char **path)
+{
+	const int directory_error = make_directories(directory);
+	char rank[32] = "", repeat[16] = "";
+
+	if (run->rank != MISSING)
+		snprintf(rank, sizeof(rank), "-rank%" PRIu64, run->rank);
+	/* In containers the same host name and process id come round again. */
+	for (unsigned int attempt = 2;; attempt++) {
+		*path = format_text("%s/evfit-%.*s-%" PRIu64 "%s%s.mem", directory,
+				    (int)strcspn(run->host, "/"), run->host, run->pid, rank,
+				    repeat);
+		const int fd =
+			open(*path, O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, 0666);
+		const int error = errno;
+
+		if (fd >= 0)
+			return fd;
+		free(*path);
+		*path = NULL;
+		if (error != EEXIST) {
+			failure("cannot write to %s: %s", directory,
+				strerror(error == ENOENT && directory_error ? directory_error
+									    : error));
+			return -1;
+		}
+		snprintf(repeat, sizeof(repeat), ".%u", attempt);
+	}
+}

@@ -1,0 +1,304 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* What lies where in each sampled process, kept up to date as events come in order of time. */
+#include "processes.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include "commands.h"
+#include "message.h"
+#include "source_lines.h"
+
+struct process {
+	/* The first that covers an address explains it. */
+	struct ranges blocks, images, mappings;
+	struct table large_blocks; /* how many each site has made */
+	uint64_t large_mappings;
+	int64_t threads_started; /* less those that ended; -1 when the first has, too */
+	bool is_tracked;
+};
+
+static struct process *process_of(struct processes *processes, uint32_t pid)
+{
+	return table_get(&processes->by_pid, &pid, sizeof(pid), sizeof(struct process), NULL);
+}
+
+static void clear(struct process *process)
+{
+	ranges_clear(&process->blocks);
+	ranges_clear(&process->images);
+	ranges_clear(&process->mappings);
+	table_free(&process->large_blocks);
+	*process = (struct process){ 0 };
+}
+
+static void inherit(struct process *child, const struct process *parent)
+{
+	clear(child);
+	ranges_copy(&child->blocks, &parent->blocks);
+	ranges_copy(&child->images, &parent->images);
+	ranges_copy(&child->mappings, &parent->mappings);
+	child->large_mappings = parent->large_mappings;
+	child->is_tracked = parent->is_tracked;
+}
+
+/* The inode tells a rebuilt program from its former self. */
+static struct module *module_of(struct processes *processes, const struct evfit_task_record *record)
+{
+	char *key = format_text("%llx %s", (unsigned long long)record->inode, record->name);
+	struct module *module =
+		table_get(&processes->modules, key, strlen(key), sizeof(*module), NULL);
+
+	if (!module->path) {
+		module->path = must(strdup(record->name));
+		module->is_tracker = strcmp(basename(module->path), HEAP_LIBRARY) == 0;
+	}
+	free(key);
+	return module;
+}
+
+/* Nothing reports dlclose(), so an image goes when something else takes the place of its file. */
+static void evict_images(struct process *process, uint64_t start, uint64_t end,
+			 const struct module *newcomer)
+{
+	const struct range *image;
+
+	for (uint64_t at = start; (image = ranges_first(&process->images, at, end));) {
+		const struct module *module = image->occupant.source;
+		const ElfW(Phdr) *last = &module->segments.items[module->segments.count - 1];
+		const bool is_its_bss =
+			!newcomer && start >= image->occupant.origin + last->p_vaddr;
+
+		at = image->end;
+		if (module != newcomer && !is_its_bss)
+			ranges_erase(&process->images, image->start, image->end);
+	}
+}
+
+static void map_file(struct process *process, struct module *module,
+		     const struct evfit_task_record *record)
+{
+	const uint64_t start = record->address, end = start + record->length;
+	struct image image;
+
+	evict_images(process, start, end, module);
+	ranges_erase(&process->blocks, start, end);
+	ranges_put(&process->mappings, start, end,
+		   (struct occupant){ TENANCY_FILE, .origin = start - record->offset,
+				      .size = record->offset + record->length, .source = module });
+	if (!(record->protection & PROT_EXEC) ||
+	    !module_image(module, start, record->offset, &image))
+		return;
+	ranges_put(&process->images, image.start, image.end,
+		   (struct occupant){ TENANCY_IMAGE, .origin = image.bias,
+				      .size = image.end - image.start, .source = module });
+	if (module->is_tracker)
+		process->is_tracked = true;
+}
+
+static void fill_gap(struct process *process, uint64_t start, uint64_t end)
+{
+	if (start >= end)
+		return;
+	const bool told_apart =
+		end - start >= HEAP_LARGE_BLOCK && process->large_mappings < MAPPINGS_TOLD_APART;
+
+	evict_images(process, start, end, NULL);
+	ranges_put(&process->mappings, start, end,
+		   (struct occupant){ TENANCY_ANONYMOUS, told_apart ? ++process->large_mappings : 0,
+				      start, .size = told_apart ? end - start : 0 });
+}
+
+/* The kernel reports a new mapping together with the neighbours that it merged with. */
+static void map_anonymous(struct process *process, uint64_t start, uint64_t end)
+{
+	const struct range *known;
+	uint64_t gap = start;
+
+	for (uint64_t at = start; (known = ranges_first(&process->mappings, at, end));) {
+		at = known->end;
+		if (known->occupant.tenancy == TENANCY_ANONYMOUS) {
+			fill_gap(process, gap, known->start);
+			gap = at;
+		}
+	}
+	fill_gap(process, gap, end);
+}
+
+static bool is_anonymous(const char *name)
+{
+	static const char *const prefixes[] = { "//anon", "/dev/zero", "/anon_hugepage", "[anon" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(prefixes); i++) {
+		if (strncmp(name, prefixes[i], strlen(prefixes[i])) == 0)
+			return true;
+	}
+	return !*name;
+}
+
+static void map(struct processes *processes, struct process *process,
+		const struct evfit_task_record *record)
+{
+	const uint64_t start = record->address, end = start + record->length;
+
+	if (strcmp(record->name, "[stack]") == 0)
+		ranges_put(&process->mappings, start, end,
+			   (struct occupant){ TENANCY_STACK, .origin = end });
+	else if (strcmp(record->name, "[heap]") == 0)
+		ranges_put(&process->mappings, start, end,
+			   (struct occupant){ TENANCY_BREAK, .origin = start });
+	else if (is_anonymous(record->name))
+		map_anonymous(process, start, end);
+	else
+		map_file(process, module_of(processes, record), record);
+}
+
+void processes_follow_task(struct processes *processes, const struct evfit_task_record *record)
+{
+	struct process *process = process_of(processes, record->pid);
+
+	switch (record->change) {
+	case EVFIT_TASK_MMAP:
+		map(processes, process, record);
+		break;
+	case EVFIT_TASK_EXEC:
+		clear(process);
+		break;
+	case EVFIT_TASK_FORK:
+		if (record->pid == record->parent_pid)
+			process->threads_started++;
+		else
+			inherit(process, process_of(processes, record->parent_pid));
+		break;
+	case EVFIT_TASK_EXIT:
+		/* If a thread's start was lost, the count alone would end the process too soon. */
+		if (--process->threads_started < 0 && record->tid == record->pid)
+			clear(process);
+		break;
+	case EVFIT_TASK_LOST:
+		break;
+	}
+}
+
+static struct code code_at(const struct process *process, uint64_t address)
+{
+	const struct range *image = ranges_at(&process->images, address);
+
+	if (!image)
+		return (struct code){ NULL, 0 };
+	return (struct code){ image->occupant.source,
+			      (uintptr_t)(address - image->occupant.origin) };
+}
+
+static struct occupant new_block(struct processes *processes, struct process *process,
+				 const struct heap_event *event)
+{
+	struct call_site key = { .depth = event->depth < HEAP_FRAMES ? event->depth : HEAP_FRAMES };
+	uint64_t serial = 1;
+
+	/* A return address may already belong to the next line. */
+	for (size_t i = 0; i < key.depth; i++)
+		key.frames[i] = code_at(process, event->frames[i] - 1);
+
+	bool added;
+	struct call_site *site = table_get(&processes->sites, key.frames,
+					   key.depth * sizeof(key.frames[0]), sizeof(key), &added);
+
+	if (added) {
+		*site = key;
+		*APPEND(&processes->sites_in_order) = site;
+	}
+	if (event->size >= HEAP_LARGE_BLOCK) {
+		uint64_t *count = table_get(&process->large_blocks, &site, sizeof(site),
+					    sizeof(*count), NULL);
+
+		*count += *count <= BLOCKS_TOLD_APART;
+		serial = *count;
+	}
+	return (struct occupant){ TENANCY_BLOCK, serial,      event->address,
+				  event->size,	 event->time, site };
+}
+
+void processes_follow_heap(struct processes *processes, const struct heap_event *event)
+{
+	struct process *process = process_of(processes, (uint32_t)event->pid);
+	const uint64_t start = event->address, end = start + event->size;
+	const struct range *block;
+
+	switch (event->change) {
+	case HEAP_ALLOCATED:
+		ranges_put(&process->blocks, start, end, new_block(processes, process, event));
+		break;
+	case HEAP_STACK:
+		ranges_put(&process->blocks, start, end,
+			   (struct occupant){ TENANCY_STACK, event->thread, end,
+					      .born = event->time });
+		break;
+	case HEAP_FREED:
+		/* A slow realloc() reports late, when the address may have a new owner. */
+		block = ranges_at(&process->blocks, start);
+		if (block && block->start == start && block->occupant.born <= event->time)
+			ranges_erase(&process->blocks, start, block->end);
+		break;
+	case HEAP_UNMAPPED:
+		ranges_erase(&process->blocks, start, end);
+		ranges_erase(&process->mappings, start, end);
+		break;
+	}
+}
+
+struct code processes_code_at(struct processes *processes, uint32_t pid, uint64_t address)
+{
+	return code_at(process_of(processes, pid), address);
+}
+
+static struct occupant within_image(const struct range *image, uint64_t address)
+{
+	struct occupant occupant = image->occupant;
+	const struct symbol *symbol = module_symbol(occupant.source, address - occupant.origin);
+
+	if (symbol && symbol->is_data)
+		return (struct occupant){ TENANCY_GLOBAL, symbol->address,
+					  occupant.origin + symbol->address, symbol->size,
+					  .source = occupant.source };
+	occupant.origin = image->start;
+	return occupant;
+}
+
+struct occupant processes_data_at(struct processes *processes, uint32_t pid, uint64_t address)
+{
+	const struct process *process = process_of(processes, pid);
+	const struct range *range = ranges_at(&process->blocks, address);
+
+	if (range)
+		return range->occupant;
+	range = ranges_at(&process->images, address);
+	if (range)
+		return within_image(range, address);
+	range = ranges_at(&process->mappings, address);
+	if (!range)
+		return (struct occupant){ TENANCY_UNKNOWN, .origin = address };
+	/* Where blocks are tracked, what is left is the allocator's, and its pieces mean nothing.
+	 */
+	if (process->is_tracked && range->occupant.tenancy == TENANCY_ANONYMOUS)
+		return (struct occupant){ TENANCY_ANONYMOUS, .origin = range->occupant.origin };
+	return range->occupant;
+}
+
+void processes_free(struct processes *processes)
+{
+	struct process *process;
+	struct module *module;
+
+	for (size_t cursor = 0; (process = table_next(&processes->by_pid, &cursor));)
+		clear(process);
+	for (size_t cursor = 0; (module = table_next(&processes->modules, &cursor));) {
+		source_lines_free(module);
+		module_free(module);
+	}
+	table_free(&processes->by_pid);
+	table_free(&processes->modules);
+	table_free(&processes->sites);
+	free(processes->sites_in_order.items);
+}

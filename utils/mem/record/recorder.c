@@ -1,0 +1,244 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Sorts what is drained by time, and has a thread attribute and write it. */
+#include "recorder.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "attribution.h"
+#include "message.h"
+
+enum {
+	/* An event is stamped before it can be drained; this much covers a preemption in between.
+	 */
+	SETTLING_NS = 100 * 1000 * 1000,
+	WAKE_INTERVAL_NS = 50 * 1000 * 1000,
+	/* Beyond this backlog samples are dropped, and counted as lost. */
+	MOST_WAITING = 2 << 20,
+};
+
+/* At equal times, in this order. */
+enum happening_type {
+	HAPPENING_NOTE,
+	HAPPENING_TASK,
+	HAPPENING_HEAP,
+	HAPPENING_SAMPLE,
+};
+
+struct happening {
+	uint64_t time;
+	uint32_t number; /* keeps the order of arrival */
+	enum happening_type type;
+	union {
+		struct evfit_sample sample;
+		void *detail;
+	};
+};
+
+typedef ARRAY(struct happening) happenings;
+
+struct recorder {
+	pthread_t thread;
+	pthread_mutex_t lock; /* guards the next group */
+	pthread_cond_t wake;
+
+	happenings waiting;
+	uint64_t settled_time; /* UINT64_MAX at the end */
+	uint32_t arrivals;
+	struct loss_record loss;
+	uint64_t dropped;
+
+	struct attribution attribution;
+	struct writer writer;
+};
+
+static int compare(const void *left, const void *right)
+{
+	const struct happening *a = left, *b = right;
+
+	if (a->time != b->time)
+		return ORDER(a->time, b->time);
+	return a->type != b->type ? ORDER(a->type, b->type) : ORDER(a->number, b->number);
+}
+
+static void record(struct recorder *recorder, const struct happening *happening)
+{
+	struct processes *processes = &recorder->attribution.processes;
+
+	switch (happening->type) {
+	case HAPPENING_SAMPLE:
+		attribute(&recorder->attribution, &happening->sample);
+		return;
+	case HAPPENING_NOTE:
+		writer_note(&recorder->writer, happening->detail);
+		break;
+	case HAPPENING_TASK:
+		processes_follow_task(processes, happening->detail);
+		break;
+	case HAPPENING_HEAP:
+		processes_follow_heap(processes, happening->detail);
+		break;
+	}
+	free(happening->detail);
+}
+
+/* Waits for the next batch. Returns whether more will follow. */
+static bool take_settled(struct recorder *recorder, uint64_t *last_time, happenings *batch,
+			 struct loss_record *loss)
+{
+	size_t kept = 0;
+
+	pthread_mutex_lock(&recorder->lock);
+	while (recorder->settled_time == *last_time)
+		pthread_cond_wait(&recorder->wake, &recorder->lock);
+	*last_time = recorder->settled_time;
+	for (size_t i = 0; i < recorder->waiting.count; i++) {
+		const struct happening *happening = &recorder->waiting.items[i];
+
+		if (happening->time <= *last_time)
+			*APPEND(batch) = *happening;
+		else
+			recorder->waiting.items[kept++] = *happening;
+	}
+	recorder->waiting.count = kept;
+	*loss = recorder->loss;
+	loss->lost += recorder->dropped;
+	pthread_mutex_unlock(&recorder->lock);
+	return *last_time != UINT64_MAX;
+}
+
+static void *write_batches(void *argument)
+{
+	struct recorder *recorder = argument;
+	struct loss_record written = { 0 }, loss;
+	happenings batch = { 0 };
+	uint64_t last_time = 0;
+
+	for (bool more = true; more; batch.count = 0) {
+		more = take_settled(recorder, &last_time, &batch, &loss);
+		if (loss.lost != written.lost || loss.throttled != written.throttled)
+			writer_put(&recorder->writer,
+				   &(struct record){ RECORD_LOSS, .loss = loss });
+		written = loss;
+		SORT(&batch, compare);
+		for (size_t i = 0; i < batch.count; i++)
+			record(recorder, &batch.items[i]);
+		writer_flush(&recorder->writer);
+	}
+	free(batch.items);
+	return NULL;
+}
+
+/* Signals are for the main thread, whose poll() they interrupt. */
+static int start_thread(struct recorder *recorder)
+{
+	sigset_t all, former;
+
+	sigfillset(&all);
+	pthread_sigmask(SIG_SETMASK, &all, &former);
+	const int error = pthread_create(&recorder->thread, NULL, write_batches, recorder);
+
+	pthread_sigmask(SIG_SETMASK, &former, NULL);
+	return error;
+}
+
+struct recorder *recorder_start(int fd, const struct run_record *run, uint64_t start_time,
+				bool faults_give_pages)
+{
+	struct recorder *recorder = must(calloc(1, sizeof(*recorder)));
+
+	pthread_mutex_init(&recorder->lock, NULL);
+	pthread_cond_init(&recorder->wake, NULL);
+	recorder->attribution.writer = &recorder->writer;
+	recorder->attribution.start_time = start_time;
+	recorder->attribution.faults_give_pages = faults_give_pages;
+	writer_start(&recorder->writer, fd);
+	writer_put(&recorder->writer, &(struct record){ RECORD_RUN, .run = *run });
+	writer_flush(&recorder->writer);
+
+	const int error = recorder->writer.error ? recorder->writer.error : start_thread(recorder);
+
+	if (!error)
+		return recorder;
+	writer_finish(&recorder->writer);
+	free(recorder);
+	errno = error;
+	return NULL;
+}
+
+void recorder_add_samples(struct recorder *recorder, const struct evfit_sample *samples,
+			  size_t count)
+{
+	pthread_mutex_lock(&recorder->lock);
+	for (size_t i = 0; i < count; i++) {
+		if (recorder->waiting.count >= MOST_WAITING)
+			recorder->dropped++;
+		else
+			*APPEND(&recorder->waiting) =
+				(struct happening){ samples[i].time, recorder->arrivals++,
+						    HAPPENING_SAMPLE, .sample = samples[i] };
+	}
+	pthread_mutex_unlock(&recorder->lock);
+}
+
+static void add(struct recorder *recorder, uint64_t time, enum happening_type type, void *detail)
+{
+	pthread_mutex_lock(&recorder->lock);
+	*APPEND(&recorder->waiting) =
+		(struct happening){ time, recorder->arrivals++, type, .detail = detail };
+	pthread_mutex_unlock(&recorder->lock);
+}
+
+void recorder_add_task(struct recorder *recorder, const struct evfit_task_record *record)
+{
+	const size_t name_size = strlen(record->name) + 1;
+	struct evfit_task_record *copy = must(malloc(sizeof(*copy) + name_size));
+
+	*copy = *record;
+	copy->name = memcpy(copy + 1, record->name, name_size);
+	add(recorder, record->time, HAPPENING_TASK, copy);
+}
+
+void recorder_add_heap(struct recorder *recorder, const struct heap_event *event)
+{
+	struct heap_event *copy = must(malloc(sizeof(*copy)));
+
+	*copy = *event;
+	add(recorder, copy->time, HAPPENING_HEAP, copy);
+}
+
+void recorder_add_note(struct recorder *recorder, const char *text)
+{
+	add(recorder, 0, HAPPENING_NOTE, must(strdup(text)));
+}
+
+void recorder_advance(struct recorder *recorder, uint64_t time, struct loss_record loss)
+{
+	pthread_mutex_lock(&recorder->lock);
+	recorder->loss = loss;
+	if (time >= recorder->settled_time + SETTLING_NS + WAKE_INTERVAL_NS) {
+		recorder->settled_time = time - SETTLING_NS;
+		pthread_cond_signal(&recorder->wake);
+	}
+	pthread_mutex_unlock(&recorder->lock);
+}
+
+int recorder_finish(struct recorder *recorder, struct end_record end)
+{
+	pthread_mutex_lock(&recorder->lock);
+	recorder->settled_time = UINT64_MAX;
+	pthread_cond_signal(&recorder->wake);
+	pthread_mutex_unlock(&recorder->lock);
+	pthread_join(recorder->thread, NULL);
+	writer_put(&recorder->writer, &(struct record){ RECORD_END, .end = end });
+
+	const int error = writer_finish(&recorder->writer);
+
+	attribution_free(&recorder->attribution);
+	free(recorder->waiting.items);
+	free(recorder);
+	return error;
+}

@@ -1,0 +1,241 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* A report as one HTML page, which has no script and loads nothing. */
+#include <inttypes.h>
+
+#include "html_parts.h"
+#include "mem/labels.h"
+#include "ranking.h"
+#include "render.h"
+#include "terminal.h"
+
+enum {
+	USES_SHOWN = 6
+};
+
+/* Every text from a file goes through here, and only ever between tags. */
+static void put(FILE *out, const char *before, const char *text, const char *after)
+{
+	fputs(before, out);
+	for (; *text; text++) {
+		if (*text == '<')
+			fputs("&lt;", out);
+		else if (*text == '>')
+			fputs("&gt;", out);
+		else if (*text == '&')
+			fputs("&amp;", out);
+		else if (*text == '\n')
+			fputs("<br>", out);
+		else
+			fputc((unsigned char)*text < ' ' ? '?' : *text, out);
+	}
+	fputs(after, out);
+}
+
+static void put_number_cell(FILE *out, const char *text)
+{
+	put(out, "<td class=\"n\">", text, "</td>");
+}
+
+static void put_percent_cell(FILE *out, double share)
+{
+	fprintf(out,
+		"<td class=\"n\">%.1f%%<span class=\"bar\"><i "
+		"style=\"width:%.0f%%\"></i></span></td>",
+		share, share);
+}
+
+static void print_title(FILE *out, const struct profile *profile)
+{
+	const struct run_record *run = &profile->inputs.items[0].run;
+
+	put(out, "<header><p class=\"faint\">evfit memory report</p><h1>", run->command, "</h1>\n");
+	fprintf(out, "<p class=\"faint\">%s samples in %s",
+		count_label(profile->tally.samples).text, duration_label(profile->duration).text);
+	if (profile->inputs.count > 1)
+		fprintf(out, " &middot; %zu ranks", profile->inputs.count);
+	put(out, " &middot; ", run->host, " &middot; ");
+	fprintf(out, "%s</p></header>\n", date_label(run->started).text);
+}
+
+static void print_table(FILE *out, const struct profile *profile, size_t shown)
+{
+	fprintf(out,
+		"<section><table><thead><tr><th class=\"n\">Share</th><th "
+		"class=\"wide\">Object</th>"
+		"<th>Kind</th><th class=\"n\">Size</th><th "
+		"class=\"n\">Samples</th>%s%s</tr></thead><tbody>\n",
+		shows_first_touches(profile) ? "<th class=\"n\">First touches</th>" : "",
+		profile->has_latency ? "<th class=\"n\">Mean latency</th>" : "");
+	for (size_t i = 0; i < shown; i++) {
+		const struct object *object = profile->objects.items[i];
+
+		fputs("<tr>", out);
+		put_percent_cell(out, percent(object->tally.samples, profile->tally.samples));
+		fprintf(out, "<td><a href=\"#object%zu\">", i + 1);
+		put(out, "", object->name, "</a></td>");
+		put(out, "<td>", kind_label(object->kind), "</td>");
+		put_number_cell(out, object->size ? size_label(object->size).text : "");
+		put_number_cell(out, count_label(object->tally.samples).text);
+		if (shows_first_touches(profile))
+			put_number_cell(out, count_label(object->tally.first_touches).text);
+		if (object->timed_samples)
+			fprintf(out, "<td class=\"n\">%.0f cycles</td>", mean_latency(object));
+		else if (profile->has_latency)
+			put_number_cell(out, "");
+		fputs("</tr>\n", out);
+	}
+	fputs("</tbody></table>", out);
+	if (shown < profile->objects.count)
+		fprintf(out, "<p class=\"faint\">and %s more</p>",
+			count_label(profile->objects.count - shown).text);
+	fputs("</section>\n", out);
+}
+
+static void print_uses(FILE *out, const struct object *object)
+{
+	fputs("<h3>Touched by</h3><table>\n", out);
+	for (size_t i = 0; i < at_most(USES_SHOWN, object->uses.count); i++) {
+		const struct use *use = &object->uses.items[i];
+
+		fputs("<tr>", out);
+		if (use->tally.samples)
+			put_percent_cell(out, percent(use->tally.samples, object->tally.samples));
+		else
+			fputs("<td class=\"n faint\">first touch</td>", out);
+		put(out, "<td><code>", use->place->name, "</code></td></tr>\n");
+	}
+	fputs("</table>\n", out);
+}
+
+static void print_levels(FILE *out, const struct object *object)
+{
+	const char *opening = "<h3>Served by</h3><table>\n";
+
+	for (int level = 0; level < LEVELS; level++) {
+		if (!object->levels[level])
+			continue;
+		fprintf(out, "%s<tr>", opening);
+		put_percent_cell(out, percent(object->levels[level], object->tally.samples));
+		put(out, "<td>", evfit_level_name(level), "</td></tr>\n");
+		opening = "";
+	}
+	if (!*opening)
+		fputs("</table>\n", out);
+}
+
+static void print_object(FILE *out, const struct profile *profile, size_t index)
+{
+	const struct object *object = profile->objects.items[index];
+
+	fprintf(out, "<section class=\"object\" id=\"object%zu\"><div>", index + 1);
+	put(out, "<h2>", object->name, "</h2>\n");
+	fprintf(out, "<p class=\"faint\">%.1f%% of the samples &middot; %s",
+		percent(object->tally.samples, profile->tally.samples), kind_label(object->kind));
+	if (object->size)
+		put(out, " &middot; ", size_label(object->size).text, "");
+	if (object->tlb_hits || object->tlb_misses)
+		fprintf(out, " &middot; %.1f%% TLB misses",
+			percent(object->tlb_misses, object->tlb_hits + object->tlb_misses));
+	fputs("</p>\n", out);
+	print_heat_map(out, profile, object);
+	fputs("</div><div>\n", out);
+	print_uses(out, object);
+	print_levels(out, object);
+	if (*object->callers)
+		put(out, "<h3>Allocation called from</h3><code>", object->callers, "</code>\n");
+	if (profile->inputs.count > 1) {
+		const struct spread spread = spread_of(profile, object);
+
+		fprintf(out, "<h3>Ranks</h3><p>%s to %s samples; most in %s</p>\n",
+			count_label(spread.lowest).text, count_label(spread.highest).text,
+			rank_label(&spread.busiest->run).text);
+		print_rank_chart(out, profile, object);
+	}
+	fputs("</div></section>\n", out);
+}
+
+static void print_sources(FILE *out, const struct profile *profile)
+{
+	fputs("<section><h3>What the samples can and cannot show</h3>\n", out);
+	for (size_t i = 0; i < profile->sources.count; i++) {
+		put(out, "<p><b>", profile->sources.items[i].description, "</b></p>\n");
+		put(out, "<p>", profile->sources.items[i].sight, "</p>\n");
+	}
+	for (size_t i = 0; i < profile->notes.count; i++)
+		put(out, "<p class=\"faint\">", profile->notes.items[i], "</p>\n");
+	fputs("</section>\n", out);
+}
+
+static void print_damage(FILE *out, const struct profile *profile)
+{
+	fputs("<section class=\"problems\"><h3>Files that could not be read in full</h3><ul>\n",
+	      out);
+	for (size_t i = 0; i < profile->problems.count; i++) {
+		put(out, "<li><code>", profile->problems.items[i].path, "</code>: ");
+		put(out, "", profile->problems.items[i].text, "</li>\n");
+	}
+	fputs("</ul></section>\n", out);
+}
+
+static void print_event(FILE *out, const struct counted_event *event)
+{
+	put(out, "<tr><td><code>", event->command, "</code></td>");
+	put(out, "<td class=\"wide\"><code>", event->name, "</code>");
+	for (size_t i = 0; i < event->remarks.count; i++)
+		put(out, "<p class=\"faint\">", event->remarks.items[i], "</p>");
+	fputs("</td>", out);
+	if (event->processes) {
+		put_number_cell(out, count_label(event->processes).text);
+		put_number_cell(out, group_digits(event->lowest).text);
+		put_number_cell(out, group_digits(event->highest).text);
+		put_percent_cell(out, event->coverage);
+		put_number_cell(out, count_label(event->lost_samples).text);
+	} else {
+		put(out, "<td colspan=\"5\">", event->refused ? "refused" : "never started",
+		    "</td>");
+	}
+	fputs("</tr>\n", out);
+}
+
+static void print_counts(FILE *out, const struct counts *counts)
+{
+	fputs("<section><table><thead><tr><th>Command</th><th>PAPI event</th>"
+	      "<th class=\"n\">Processes</th><th class=\"n\">Lowest</th><th "
+	      "class=\"n\">Highest</th>"
+	      "<th class=\"n\">Least coverage</th><th class=\"n\">Lost "
+	      "samples</th></tr></thead><tbody>\n",
+	      out);
+	for (size_t i = 0; i < counts->events.count; i++)
+		print_event(out, counts->events.items[i]);
+	fputs("</tbody></table></section>\n", out);
+}
+
+void print_html(FILE *out, const struct profile *profile, const struct counts *counts, size_t top)
+{
+	const size_t shown = at_most(top, profile->objects.count);
+
+	fputs("<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
+	      "<meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">\n"
+	      "<meta http-equiv=\"Content-Security-Policy\" "
+	      "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n",
+	      out);
+	put(out, "<title>evfit: ",
+	    profile->inputs.count ? profile->inputs.items[0].run.command : "PAPI events",
+	    "</title>\n");
+	fprintf(out, "<style>\n%s</style></head><body>\n", html_style);
+	if (profile->inputs.count)
+		print_title(out, profile);
+	else
+		fputs("<header><h1>PAPI events</h1></header>\n", out);
+	if (profile->problems.count)
+		print_damage(out, profile);
+	if (shown)
+		print_table(out, profile, shown);
+	if (profile->inputs.count)
+		print_sources(out, profile);
+	for (size_t i = 0; i < shown; i++)
+		print_object(out, profile, i);
+	if (counts->documents.count)
+		print_counts(out, counts);
+	fputs("</body></html>\n", out);
+}

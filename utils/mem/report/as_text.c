@@ -1,0 +1,246 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* A report as text. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "mem/labels.h"
+#include "message.h"
+#include "ranking.h"
+#include "render.h"
+#include "terminal.h"
+
+enum {
+	OBJECTS_IN_DETAIL = 5,
+	USES_SHOWN = 4,
+	DETAIL_INDENT = 16,
+};
+
+/* Names come from files, and must not drive the terminal. The caller frees the result. */
+static char *harmless(const char *text)
+{
+	char *copy = format_text("%s", text);
+
+	for (unsigned char *at = (unsigned char *)copy; *at; at++) {
+		if (*at == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0)
+			memset(at, '?', 2);
+		else if (*at < ' ' || *at == 0x7f)
+			*at = '?';
+	}
+	return copy;
+}
+
+/* Ends a line that has reached `column`. */
+static void finish_line(FILE *out, int column, const char *text)
+{
+	char *copy = harmless(text);
+
+	print_folded(out, column, copy);
+	free(copy);
+}
+
+static void print_heading(FILE *out, const char *text)
+{
+	char *copy = harmless(text);
+
+	fprintf(out, "%s%s%s\n", style_on(out, STYLE_HEADING), copy, style_off(out));
+	free(copy);
+}
+
+static void print_row(FILE *out, const struct profile *profile, const struct object *object)
+{
+	int column =
+		fprintf(out, "%6.1f%% %11s", percent(object->tally.samples, profile->tally.samples),
+			count_label(object->tally.samples).text);
+
+	if (shows_first_touches(profile))
+		column += fprintf(out, " %12s", count_label(object->tally.first_touches).text);
+	if (profile->has_latency)
+		column += object->timed_samples ? fprintf(out, " %8.0f", mean_latency(object))
+						: fprintf(out, " %8s", "-");
+	column += fprintf(out, " %9s  %-9s  ", object->size ? size_label(object->size).text : "-",
+			  kind_label(object->kind));
+	finish_line(out, column, object->name);
+}
+
+void print_overview(FILE *out, const struct profile *profile, size_t top)
+{
+	const size_t shown = at_most(top, profile->objects.count);
+
+	print_heading(out, profile->inputs.items[0].run.command);
+	fprintf(out, "%s samples", count_label(profile->tally.samples).text);
+	if (shows_first_touches(profile))
+		fprintf(out, " and %s first touches",
+			count_label(profile->tally.first_touches).text);
+	fprintf(out, " in %s", duration_label(profile->duration).text);
+	if (profile->inputs.count > 1)
+		fprintf(out, ", from %zu files", profile->inputs.count);
+	else if (profile->inputs.items[0].run.rank != MISSING)
+		fprintf(out, ", from %s", rank_label(&profile->inputs.items[0].run).text);
+	fputs("\n", out);
+	if (!shown)
+		return;
+
+	fprintf(out, "\n%s  share     samples%s%s      size  kind       object%s\n",
+		style_on(out, STYLE_FAINT), shows_first_touches(profile) ? "  first touch" : "",
+		profile->has_latency ? "  latency" : "", style_off(out));
+	for (size_t i = 0; i < shown; i++)
+		print_row(out, profile, profile->objects.items[i]);
+	if (shown < profile->objects.count)
+		fprintf(out, "  and %s more\n", count_label(profile->objects.count - shown).text);
+}
+
+static void print_topic(FILE *out, const char *topic)
+{
+	fprintf(out, "  %s%-*s%s", style_on(out, STYLE_FAINT), DETAIL_INDENT - 2, topic,
+		style_off(out));
+}
+
+static void print_callers(FILE *out, const struct object *object)
+{
+	char *callers = format_text("%s", object->callers), *rest = callers;
+	const char *topic = "called from";
+
+	for (const char *line; (line = strsep(&rest, "\n")) && *line; topic = "") {
+		print_topic(out, topic);
+		finish_line(out, DETAIL_INDENT, line);
+	}
+	free(callers);
+}
+
+static void print_uses(FILE *out, const struct object *object)
+{
+	for (size_t i = 0; i < at_most(USES_SHOWN, object->uses.count); i++) {
+		const struct use *use = &object->uses.items[i];
+		int column = DETAIL_INDENT;
+
+		print_topic(out, i ? "" : "touched by");
+		if (use->tally.samples)
+			column += fprintf(out, "%5.1f%%  ",
+					  percent(use->tally.samples, object->tally.samples));
+		else
+			column += fprintf(out, " first  ");
+		finish_line(out, column, use->place->name);
+	}
+}
+
+static void print_hardware(FILE *out, const struct profile *profile, const struct object *object)
+{
+	const uint64_t samples = object->tally.samples,
+		       translated = object->tlb_hits + object->tlb_misses;
+	bool has_level = false;
+
+	for (int level = 0; level < LEVELS; level++) {
+		if (!object->levels[level])
+			continue;
+		if (!has_level)
+			print_topic(out, "served by");
+		fprintf(out, "%s%s %.1f%%", has_level ? ", " : "", evfit_level_name(level),
+			percent(object->levels[level], samples));
+		has_level = true;
+	}
+	if (has_level)
+		fputs("\n", out);
+	if (profile->has_levels && (object->loads || object->stores)) {
+		print_topic(out, "accesses");
+		fprintf(out, "loads %.1f%%, stores %.1f%%\n", percent(object->loads, samples),
+			percent(object->stores, samples));
+	}
+	if (translated) {
+		print_topic(out, "TLB misses");
+		fprintf(out, "%.1f%%\n", percent(object->tlb_misses, translated));
+	}
+}
+
+static void print_details(FILE *out, const struct profile *profile, const struct object *object)
+{
+	fputs("\n", out);
+	print_heading(out, object->name);
+	print_callers(out, object);
+	print_uses(out, object);
+	print_hardware(out, profile, object);
+	if (profile->inputs.count > 1) {
+		const struct spread spread = spread_of(profile, object);
+
+		print_topic(out, "ranks");
+		fprintf(out, "%zu of %zu, with %s to %s samples; most in %s\n",
+			object->shares.count, profile->inputs.count,
+			count_label(spread.lowest).text, count_label(spread.highest).text,
+			rank_label(&spread.busiest->run).text);
+	}
+}
+
+void print_caveats(FILE *out, const struct profile *profile)
+{
+	fputs("\n", out);
+	for (size_t i = 0; i < profile->sources.count; i++) {
+		finish_line(out, fprintf(out, "Source: "), profile->sources.items[i].description);
+		finish_line(out, fprintf(out, "        "), profile->sources.items[i].sight);
+	}
+	for (size_t i = 0; i < profile->notes.count; i++)
+		finish_line(out, fprintf(out, "Note:   "), profile->notes.items[i]);
+}
+
+void print_problems(const struct profile *profile)
+{
+	for (size_t i = 0; i < profile->problems.count; i++) {
+		char *path = harmless(profile->problems.items[i].path);
+		char *text = harmless(profile->problems.items[i].text);
+
+		warning("%s: %s", path, text);
+		free(path);
+		free(text);
+	}
+}
+
+static void print_event(FILE *out, const struct counted_event *event)
+{
+	finish_line(out, fprintf(out, "  "), event->name);
+	if (!event->processes) {
+		fprintf(out, "    %s\n", event->refused ? "refused" : "never started");
+	} else {
+		fprintf(out, "    %s", group_digits(event->lowest).text);
+		if (event->highest != event->lowest)
+			fprintf(out, " to %s", group_digits(event->highest).text);
+		if (event->processes > 1)
+			fprintf(out, " in each of %" PRIu64 " processes", event->processes);
+		if (event->coverage < 100)
+			fprintf(out, "; on a counter for as little as %.1f%% of the time",
+				event->coverage);
+		if (event->lost_samples)
+			fprintf(out, "; %s samples lost", count_label(event->lost_samples).text);
+		fputs("\n", out);
+	}
+	for (size_t i = 0; i < event->remarks.count; i++)
+		finish_line(out, fprintf(out, "    - "), event->remarks.items[i]);
+}
+
+static void print_counts(FILE *out, const struct counts *counts)
+{
+	fprintf(out, "PAPI events, from %zu run report%s\n", counts->documents.count,
+		counts->documents.count == 1 ? "" : "s");
+	for (size_t i = 0; i < counts->events.count; i++) {
+		const struct counted_event *event = counts->events.items[i];
+
+		if (i == 0 || event->command != counts->events.items[i - 1]->command) {
+			fputs("\n", out);
+			print_heading(out, event->command);
+		}
+		print_event(out, event);
+	}
+}
+
+void print_text(FILE *out, const struct profile *profile, const struct counts *counts, size_t top)
+{
+	if (profile->inputs.count) {
+		print_overview(out, profile, top);
+		for (size_t i = 0;
+		     i < at_most(at_most(OBJECTS_IN_DETAIL, top), profile->objects.count); i++)
+			print_details(out, profile, profile->objects.items[i]);
+		print_caveats(out, profile);
+	}
+	if (profile->inputs.count && counts->documents.count)
+		fputs("\n", out);
+	if (counts->documents.count)
+		print_counts(out, counts);
+}

@@ -1,0 +1,198 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* What the EVFIT_REPORT files of PAPI programs say, merged over their processes. */
+#include <config.h>
+
+#include "counts.h"
+
+#include <stdlib.h>
+
+#ifdef HAVE_JANSSON
+
+#include <jansson.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "message.h"
+#include "ranking.h"
+#include "reader.h"
+
+enum {
+	RUN_REPORT_VERSION = 1,
+	LARGEST_RUN_REPORT = 16 << 20,
+};
+
+static const char *text_of(struct profile *profile, const json_t *object, const char *key)
+{
+	const char *text = json_string_value(json_object_get(object, key));
+
+	return table_intern(&profile->texts, text ? text : "");
+}
+
+static int64_t number_of(const json_t *object, const char *key)
+{
+	return json_integer_value(json_object_get(object, key));
+}
+
+/*
+ * Only what was opened alike is merged, and never two entries of one process: an event that was
+ * counted in two domains is two events.
+ */
+static struct counted_event *event_of(struct counts *counts, struct profile *profile,
+				      const char *command, const json_t *entry, bool refused)
+{
+	const char *name = text_of(profile, entry, "name"),
+		   *part_of = text_of(profile, entry, "part_of");
+	char *opened = json_dumps(json_object_get(entry, "opened"), 0);
+	uintptr_t key[] = { counts->documents.count,
+			    (uintptr_t)command,
+			    (uintptr_t)name,
+			    (uintptr_t)part_of,
+			    (uintptr_t)table_intern(&profile->texts, opened ? opened : ""),
+			    refused };
+	size_t *repeats = table_get(&counts->repeats, key, sizeof(key), sizeof(*repeats), NULL);
+	bool added;
+
+	free(opened);
+	key[0] = refused ? 0 : ++*repeats;
+
+	struct counted_event *event =
+		table_get(&counts->events_by_name, key, sizeof(key), sizeof(*event), &added);
+
+	if (!added)
+		return event;
+	char *title = *part_of ? format_text("%s, part of %s", name, part_of) : NULL;
+
+	*event = (struct counted_event){ command,
+					 title ? table_intern(&profile->texts, title) : name,
+					 .lowest = INT64_MAX,
+					 .highest = INT64_MIN,
+					 .coverage = 100,
+					 .refused = refused };
+	*APPEND(&counts->events) = event;
+	free(title);
+	return event;
+}
+
+static void add_remark(struct counts *counts, struct counted_event *event, const char *text)
+{
+	const void *key[] = { event, text };
+	bool added;
+
+	table_get(&counts->seen_remarks, key, sizeof(key), 0, &added);
+	if (added && *text)
+		*APPEND(&event->remarks) = text;
+}
+
+static void add_event(struct counts *counts, struct profile *profile, const char *command,
+		      const json_t *entry)
+{
+	static const char *const remark_lists[] = { "moves", "notes" };
+	struct counted_event *event = event_of(counts, profile, command, entry, false);
+	const int64_t count = number_of(entry, "count"), enabled = number_of(entry, "time_enabled");
+	const double coverage =
+		percent((uint64_t)number_of(entry, "time_running"), (uint64_t)enabled);
+
+	for (size_t list = 0; list < 2; list++) {
+		const json_t *remarks = json_object_get(entry, remark_lists[list]);
+
+		for (size_t i = 0; i < json_array_size(remarks); i++)
+			add_remark(counts, event,
+				   text_of(profile, json_array_get(remarks, i), "reason"));
+	}
+	if (number_of(entry, "runs") <= 0)
+		return;
+	event->processes++;
+	event->lost_samples += (uint64_t)number_of(entry, "lost_samples");
+	if (count < event->lowest)
+		event->lowest = count;
+	if (count > event->highest)
+		event->highest = count;
+	if (enabled > 0 && coverage < event->coverage)
+		event->coverage = coverage;
+}
+
+static void add_document(struct counts *counts, struct profile *profile, const json_t *document)
+{
+	const json_t *events = json_object_get(document, "events");
+	const json_t *refusals = json_object_get(document, "refusals");
+	const char *command = text_of(profile, document, "command");
+
+	for (size_t i = 0; i < json_array_size(events); i++)
+		add_event(counts, profile, command, json_array_get(events, i));
+	for (size_t i = 0; i < json_array_size(refusals); i++) {
+		const json_t *entry = json_array_get(refusals, i);
+		struct counted_event *event = event_of(counts, profile, command, entry, true);
+
+		add_remark(counts, event, text_of(profile, entry, "cause"));
+		add_remark(counts, event, text_of(profile, entry, "fix"));
+	}
+	*APPEND(&counts->documents) = must(json_dumps(document, 0));
+}
+
+/* Returns the problem, which the caller frees, or NULL. */
+static char *read_document(struct counts *counts, struct profile *profile, FILE *file)
+{
+	json_error_t error;
+	json_t *document = json_loadf(file, 0, &error);
+	char *problem = NULL;
+
+	if (!document)
+		problem =
+			format_text("truncated or not JSON (line %d: %s)", error.line, error.text);
+	else if (strcmp(text_of(profile, document, "format"), "evfit-run-report") != 0)
+		problem = format_text("not a run report of evfit's");
+	else if (number_of(document, "version") != RUN_REPORT_VERSION)
+		problem = format_text(
+			"not of format version %d, which this evfit reads: use a newer one",
+			RUN_REPORT_VERSION);
+	else
+		add_document(counts, profile, document);
+	json_decref(document);
+	return problem;
+}
+
+void counts_add_file(struct counts *counts, struct profile *profile, const char *path)
+{
+	const char *reason;
+	const int fd = open_input(path, &reason);
+
+	if (fd < 0) {
+		profile_add_problem(profile, path, reason);
+		return;
+	}
+	const bool fits =
+		lseek(fd, 0, SEEK_END) <= LARGEST_RUN_REPORT && lseek(fd, 0, SEEK_SET) == 0;
+	FILE *file = must(fdopen(fd, "r"));
+	char *problem = fits ? read_document(counts, profile, file)
+			     : format_text("over %d MiB: too large for a run report",
+					   LARGEST_RUN_REPORT >> 20);
+
+	if (problem)
+		profile_add_problem(profile, path, problem);
+	free(problem);
+	fclose(file);
+}
+
+#else
+
+void counts_add_file(struct counts *counts, struct profile *profile, const char *path)
+{
+	(void)counts;
+	profile_add_problem(profile, path,
+			    "this evfit was built without Jansson, so it reads no JSON");
+}
+
+#endif
+
+void counts_free(struct counts *counts)
+{
+	for (size_t i = 0; i < counts->events.count; i++)
+		free(counts->events.items[i]->remarks.items);
+	for (size_t i = 0; i < counts->documents.count; i++)
+		free(counts->documents.items[i]);
+	free(counts->events.items);
+	free(counts->documents.items);
+	table_free(&counts->events_by_name);
+	table_free(&counts->seen_remarks);
+	table_free(&counts->repeats);
+}

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* An object's samples by offset and time. */
+#ifndef MEM_HEAT_MAP_H
+#define MEM_HEAT_MAP_H
+
+#include "profile.h"
+
+enum {
+	HEAT_COLUMNS = 96,
+	HEAT_ROWS = 32,
+};
+
+struct heat_map {
+	uint64_t first_offset, row_bytes;
+	uint64_t column_time;
+	size_t rows;
+	uint64_t most_samples; /* in one cell */
+	struct tally cells[HEAT_ROWS][HEAT_COLUMNS];
+};
+
+/* Gives one to each of the first `count` objects, by reading the files again. */
+void draw_heat_maps(struct profile *profile, size_t count);
+
+#endif

@@ -1,0 +1,172 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Puts a profile's objects in order, once all samples are in. */
+#include "ranking.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "message.h"
+
+enum {
+	MOST_CALLERS_NAMED = 3
+};
+
+static int compare_tallies(const struct tally *a, const struct tally *b)
+{
+	return a->samples != b->samples ? ORDER(b->samples, a->samples)
+					: ORDER(b->first_touches, a->first_touches);
+}
+
+static int compare_uses(const void *left, const void *right)
+{
+	const struct use *a = left, *b = right;
+	const int order = compare_tallies(&a->tally, &b->tally);
+
+	return order ? order : strcmp(a->place->name, b->place->name);
+}
+
+static int compare_objects(const void *left, const void *right)
+{
+	const struct object *a = *(struct object *const *)left, *b = *(struct object *const *)right;
+	const int order = compare_tallies(&a->tally, &b->tally);
+
+	return order ? order : ORDER(a->number, b->number);
+}
+
+/* Its name and the first `depth` callers; for a global, its module. */
+static char *longer_name(const struct object *object, int depth)
+{
+	if (depth && object->kind == OBJECT_GLOBAL)
+		return format_text("%s in %s", object->name, basename(object->module));
+
+	char *name = format_text("%s", object->name);
+
+	for (const char *caller = object->callers; depth && *caller; depth--) {
+		const size_t length = strcspn(caller, "\n");
+		char *shorter = name;
+
+		name = format_text("%s from %.*s", shorter, (int)length, caller);
+		free(shorter);
+		caller += length + (caller[length] != '\0');
+	}
+	return name;
+}
+
+static size_t *bearers_of(struct table *bearers, const char *name)
+{
+	return table_get(bearers, name, strlen(name), sizeof(size_t), NULL);
+}
+
+/* Each name gets the fewest callers that leave it with the fewest namesakes. */
+static void tell_namesakes_apart(struct profile *profile)
+{
+	struct table bearers[MOST_CALLERS_NAMED + 1] = { 0 };
+
+	for (int depth = 0; depth <= MOST_CALLERS_NAMED; depth++) {
+		for (size_t i = 0; i < profile->objects.count; i++) {
+			char *name = longer_name(profile->objects.items[i], depth);
+
+			++*bearers_of(&bearers[depth], name);
+			free(name);
+		}
+	}
+	for (size_t i = 0; i < profile->objects.count; i++) {
+		struct object *object = profile->objects.items[i];
+		const char *best = NULL;
+		size_t fewest = SIZE_MAX;
+
+		for (int depth = 0; depth <= MOST_CALLERS_NAMED && fewest > 1; depth++) {
+			char *name = longer_name(object, depth);
+			const size_t count = *bearers_of(&bearers[depth], name);
+
+			if (count < fewest) {
+				fewest = count;
+				best = table_intern(&profile->texts, name);
+			}
+			free(name);
+		}
+		object->name = best;
+	}
+	for (int depth = 0; depth <= MOST_CALLERS_NAMED; depth++)
+		table_free(&bearers[depth]);
+}
+
+static void settle(const struct profile *profile, struct tally *tally)
+{
+	if (profile->counts_first_touches)
+		tally->samples += tally->first_touches;
+}
+
+static void note_limits(struct profile *profile)
+{
+	if (profile->tally.first_touches && profile->counts_first_touches)
+		profile_add_note(
+			profile,
+			"The samples are first touches, as too few others came. "
+			"They show how large an object is and who sets it up, not how hot it is.");
+	if (profile->loss.lost) {
+		char *text =
+			format_text("%" PRIu64 " records were lost, because they came faster than "
+				    "they were read.",
+				    profile->loss.lost);
+
+		profile_add_note(profile, text);
+		free(text);
+	}
+	if (profile->loss.throttled)
+		profile_add_note(profile,
+				 "The kernel throttled the sampling, so busy phases have too few "
+				 "samples. A longer period avoids that.");
+}
+
+void rank_objects(struct profile *profile)
+{
+	/* There is one first touch a page however hot it is, and they may outnumber the rest. */
+	profile->counts_first_touches = profile->tally.samples < ENOUGH_SAMPLES;
+	settle(profile, &profile->tally);
+	for (size_t i = 0; i < profile->inputs.count; i++)
+		settle(profile, &profile->inputs.items[i].tally);
+	for (size_t i = 0; i < profile->objects.count; i++) {
+		struct object *object = profile->objects.items[i];
+
+		settle(profile, &object->tally);
+		for (size_t use = 0; use < object->uses.count; use++)
+			settle(profile, &object->uses.items[use].tally);
+		for (size_t share = 0; share < object->shares.count; share++)
+			settle(profile, &object->shares.items[share].tally);
+		SORT(&object->uses, compare_uses);
+	}
+	SORT(&profile->objects, compare_objects);
+	/* A file may end between an object and its first sample. */
+	while (profile->objects.count &&
+	       !profile->objects.items[profile->objects.count - 1]->uses.count)
+		profile->objects.count--;
+	tell_namesakes_apart(profile);
+	note_limits(profile);
+}
+
+struct spread spread_of(const struct profile *profile, const struct object *object)
+{
+	struct spread spread = {
+		.lowest = object->shares.count < profile->inputs.count ? 0 : UINT64_MAX,
+		.busiest = &profile->inputs.items[object->shares.items[0].input],
+	};
+
+	for (size_t i = 0; i < object->shares.count; i++) {
+		const struct share *share = &object->shares.items[i];
+
+		if (share->tally.samples < spread.lowest)
+			spread.lowest = share->tally.samples;
+		if (share->tally.samples > spread.highest) {
+			spread.highest = share->tally.samples;
+			spread.busiest = &profile->inputs.items[share->input];
+		}
+	}
+	return spread;
+}
+
+double percent(uint64_t part, uint64_t whole)
+{
+	return whole ? 100.0 * (double)part / (double)whole : 0;
+}

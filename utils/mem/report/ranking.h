@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Puts a profile's objects in order, once all samples are in. */
+#ifndef MEM_RANKING_H
+#define MEM_RANKING_H
+
+#include "profile.h"
+
+/* Settles what counts as a sample, sorts, and tells namesakes apart. */
+void rank_objects(struct profile *profile);
+
+/* An object's samples over the inputs. */
+struct spread {
+	uint64_t lowest, highest;
+	const struct input *busiest;
+};
+
+struct spread spread_of(const struct profile *profile, const struct object *object);
+/* 0 of nothing. */
+double percent(uint64_t part, uint64_t whole);
+
+#endif
