@@ -71,6 +71,18 @@ static bool is_open_to_definition(const struct loading *loading, const char *nam
 	return index < 0 ? loading->file != NULL : loading->standings[index] != SETTLED;
 }
 
+/* Puts the line before the last refusal's cause, and keeps the first of these for the caller. */
+static void blame_line(struct loading *loading, unsigned int line)
+{
+	const struct evfit_refusal *refusal = evfit_last_refusal();
+
+	evfit_refuse(refusal->status, refusal->fix, "%.200s, line %u: %.400s", loading->file, line,
+		     refusal->cause);
+	evfit_log_refusal();
+	if (!loading->problem[0])
+		snprintf(loading->problem, sizeof(loading->problem), "%s", refusal->cause);
+}
+
 /* What the user wrote is not replaced by another table's idea: the name then says what is wrong. */
 static void reject_line(struct loading *loading, const struct table_row *row, const char *fault)
 {
@@ -80,12 +92,9 @@ static void reject_line(struct loading *loading, const struct table_row *row, co
 
 	if (!loading->file)
 		return;
-	snprintf(reason, sizeof(reason), "%.200s, line %u: %.400s", loading->file, row->line,
-		 fault);
-	if (!loading->problem[0])
-		memcpy(loading->problem, reason, sizeof(reason));
-	evfit_refuse(EVFIT_EINVALID, "correct that line", "%s", reason);
-	evfit_log_refusal();
+	evfit_refuse(EVFIT_EINVALID, "correct that line", "%s", fault);
+	blame_line(loading, row->line);
+	snprintf(reason, sizeof(reason), "%s", evfit_last_refusal()->cause);
 	refused(row->name ? row->name : "", EVFIT_EINVALID);
 	if (!row->name || !is_open_to_definition(loading, row->name))
 		return;
@@ -126,8 +135,11 @@ static void define_row(const struct table_row *row, void *argument)
 	struct chosen *chosen;
 
 	loading->rows++;
-	if (row->name && !is_open_to_definition(loading, row->name))
+	if (row->name && !is_open_to_definition(loading, row->name)) {
+		reject_line(loading, row,
+			    "the preset is defined; only PAPI_CSV_EVENT_FILE can replace that");
 		return;
+	}
 	chosen = row->name ? find_chosen(loading, row->name) : NULL;
 	if (row->name && !chosen && is_taken(row->name)) {
 		reject_line(loading, &(struct table_row){ .line = row->line },
@@ -161,9 +173,8 @@ static void probe_row(const struct table_row *row, void *argument)
 	status = evfit_check(row->name, &options);
 	if (status == EVFIT_OK)
 		status = preset_publish(row);
-	if (status != EVFIT_OK && loading->file && !loading->problem[0])
-		snprintf(loading->problem, sizeof(loading->problem), "%.200s, line %u: %.400s",
-			 loading->file, row->line, evfit_last_refusal()->cause);
+	if (status != EVFIT_OK && loading->file)
+		blame_line(loading, row->line);
 	if (index < 0)
 		return;
 	if (status != EVFIT_OK)

@@ -254,7 +254,8 @@ static void read_line(const char *text, size_t length, unsigned int number,
 	line.rest = line.text;
 	line.separator = separator_of(line.text);
 	keyword = next_name(&line);
-	if (!keyword)
+	/* A spreadsheet may name its separator first. */
+	if (!keyword || (number == 1 && strncasecmp(keyword, "sep=", 4) == 0))
 		return;
 	if (is(keyword, "CPU")) {
 		read_section(&line, reader, sections);

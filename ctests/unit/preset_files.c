@@ -46,6 +46,18 @@ static void a_bad_line_is_named_and_the_others_hold(void)
 	assert_faults(value, 100);
 }
 
+static void every_misspelt_term_gets_its_line(void)
+{
+	PAPI_event_info_t info;
+
+	use_file("PAPI_CSV_EVENT_FILE", "CPU,perf\nPRESET,PAPI_TLB_IM,NOT_DERIVED,fualts\n"
+					"PRESET,PAPI_TLB_DM,NOT_DERIVED,falts\n");
+	init_papi();
+	assert_contains(evfit_last_error(), "line 2: PAPI_TLB_IM: fualts");
+	assert_ok(PAPI_get_event_info(PAPI_TLB_DM, &info));
+	assert_contains(info.note, "line 3: PAPI_TLB_DM: falts: no such event");
+}
+
 // It would take the event's place in every preset that is built on it.
 static void a_user_event_cannot_take_an_events_name(void)
 {
@@ -60,6 +72,15 @@ static void a_user_event_cannot_take_an_events_name(void)
 	assert_faults(value, 100);
 }
 
+static void a_row_that_comes_too_late_says_so(void)
+{
+	use_file("PAPI_CSV_EVENT_FILE", "CPU,perf\nPRESET,PAPI_TLB_DM,NOT_DERIVED,faults\n");
+	use_file("PAPI_USER_EVENTS_FILE", "CPU,perf\nPRESET,PAPI_TLB_DM,NOT_DERIVED,task-clock\n");
+	init_papi();
+	assert_contains(evfit_last_error(), "line 2: the preset is defined");
+	assert_ok(PAPI_query_event(PAPI_TLB_DM));
+}
+
 static void a_file_for_other_cpus_says_so(void)
 {
 	use_file("PAPI_USER_EVENTS_FILE", "CPU,skylake\nEVENT,mine,NOT_DERIVED,faults\n");
@@ -71,7 +92,9 @@ static void a_file_for_other_cpus_says_so(void)
 static const struct test_case cases[] = {
 	TEST(a_spreadsheets_file_counts_as_a_clean_one, AS_CALLER),
 	TEST(a_bad_line_is_named_and_the_others_hold, AS_CALLER),
+	TEST(every_misspelt_term_gets_its_line, AS_CALLER),
 	TEST(a_user_event_cannot_take_an_events_name, AS_CALLER),
+	TEST(a_row_that_comes_too_late_says_so, AS_CALLER),
 	TEST(a_file_for_other_cpus_says_so, AS_CALLER),
 };
 

@@ -79,6 +79,11 @@ static void texts_may_hold_separators_and_quotes(void)
 		"B = N0| <cpu/event=1,umask=2/> note <a, b>\n");
 }
 
+static void a_spreadsheet_may_name_its_separator(void)
+{
+	assert_string_equal(rows_of("sep=;\nCPU;perf\nEVENT;A;NOT_DERIVED;a\n"), "A = N0| <a>\n");
+}
+
 static void a_comment_may_end_any_line(void)
 {
 	assert_string_equal(rows_of("CPU,perf # any machine, really\n"
@@ -167,6 +172,7 @@ static const struct test_case cases[] = {
 	TEST(each_type_has_its_formula, AS_CALLER),
 	TEST(cpu_lines_in_a_row_share_their_rows, AS_CALLER),
 	TEST(texts_may_hold_separators_and_quotes, AS_CALLER),
+	TEST(a_spreadsheet_may_name_its_separator, AS_CALLER),
 	TEST(a_comment_may_end_any_line, AS_CALLER),
 	TEST(surplus_events_are_a_fault, AS_CALLER),
 	TEST(a_fault_names_its_line_and_spares_the_others, AS_CALLER),

@@ -129,8 +129,7 @@ int name_clean(const char *name, char clean[EVFIT_NAME_MAX + 1])
 		return evfit_refuse(EVFIT_EINVALID, "shorten the name",
 				    "the name is too long: the limit is %d bytes", EVFIT_NAME_MAX);
 	memcpy(clean, name, length + 1);
-	/* A list that was read from a file may begin with a byte-order mark. */
-	start = text_trim(clean + (text_after(clean, "\xef\xbb\xbf") ? 3 : 0));
+	start = text_trim(clean);
 	memmove(clean, start, strlen(start) + 1);
 	for (const char *c = clean; *c; c++)
 		if ((unsigned char)*c < ' ' && *c != '\t')
