@@ -88,6 +88,11 @@ static const struct test_case cases[] = {
 		.estimated = true,
 		.weights = { SIM_BRANCHES, SIM_BRANCH_MISSES, SIM_CACHE_MISSES,
 			     SIM_CACHE_REFERENCES }),
+#if PAPI_VERSION >= PAPI_VERSION_NUMBER(7, 2, 0, 0) /* its libpfm4 knows Alder Lake */
+	REQUEST("libpfm4s_events_are_summed", "alder-lake",
+		"INST_RETIRED:ANY_P adl_grt::INST_RETIRED:ANY_P", .x86_names = true,
+		.weights = { SIM_INSTRUCTIONS, SIM_INSTRUCTIONS * 40 / 100 }),
+#endif
 	TEST(a_summed_preset_looks_underived, AS_CALLER),
 	TEST(generic_events_name_their_pmu, AS_CALLER),
 	TEST(a_cpu_has_one_type_of_core, AS_CALLER),

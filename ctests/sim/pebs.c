@@ -29,13 +29,12 @@ static int drain(struct evfit_sampler *sampler)
 static void batched_records_reach_the_last_drain(void)
 {
 	struct evfit_sampler *sampler = load_sampler(test_data());
-	int drained;
 
 	assert_int_equal(evfit_sampler_start(sampler), EVFIT_OK);
 	touch_pages(PAGES);
-	drained = drain(sampler);
+	assert_int_equal(drain(sampler), 0);
 	assert_int_equal(evfit_sampler_stop(sampler), EVFIT_OK);
-	assert_between(drained + drain(sampler), SAMPLES, SAMPLES + STRAY_FAULTS);
+	assert_between(drain(sampler), SAMPLES, SAMPLES + STRAY_FAULTS);
 	evfit_sampler_free(sampler);
 }
 

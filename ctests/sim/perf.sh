@@ -101,6 +101,8 @@ count skylake '{r1,r2,r3,r4,r5}:u'
 check 'a group larger than the PMU is refused' logged result=EINVAL config=0x5
 count watchdog '{r1,r2,r3,r4,r5,r6}:u'
 check 'the watchdog starves a full group' says '<not counted>;;r6'
+count 'watchdog cpu/.counters=1' cycles:uD
+check 'a pinned event that does not fit cannot be read' says '<not counted>'
 count sapphire-rapids cpu/event=0,umask=0x80/u
 check 'a top-down metric needs slots' logged result=EINVAL config=0x8000
 

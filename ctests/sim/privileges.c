@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // Paranoid levels, capabilities and syscall filters.
+#include <stdio.h>
+#include <stdlib.h>
+
 #include "support/request.h"
 
 struct closed_machine {
@@ -50,12 +53,30 @@ static void cap_perfmon_is_offered_the_kernel(void)
 	assert_weights(set_of("PAPI_TOT_CYC"), SIM_KERNEL * SIM_CYCLES);
 }
 
+static void probing_prints_nothing(void)
+{
+	const char *path;
+	char *printed;
+
+	on_machine(test_data());
+	path = write_test_file("printed", "");
+	assert_non_null(freopen(path, "a", stdout));
+	assert_non_null(freopen(path, "a", stderr));
+	init_papi();
+	assert_int_not_equal(PAPI_query_named_event("cycles:k"), PAPI_OK);
+	fflush(NULL);
+	printed = read_file(path);
+	assert_string_equal(printed, "");
+	free(printed);
+}
+
 /* The refusal may come with the option or with the add. */
 static int add_on_cpu(const char *machine)
 {
 	int set, result;
 
 	on_machine(machine);
+	pin_to_cpu(allowed_cpu(0));
 	set = empty_set_on_cpu(allowed_cpu(0));
 	result = count_every_task(set);
 	return result == PAPI_OK ? PAPI_add_event(set, PAPI_TOT_CYC) : result;
@@ -107,6 +128,8 @@ static const struct test_case cases[] = {
 	DISABLED("a_filter_disables_root", "container user=root", "seccomp", "perf_event_paranoid"),
 	TEST(an_ordinary_user_is_offered_user_mode, AS_CALLER),
 	TEST(cap_perfmon_is_offered_the_kernel, AS_CALLER),
+	{ "probing_prints_nothing", probing_prints_nothing, .data = "skylake" },
+	{ "being_disabled_prints_nothing", probing_prints_nothing, .data = "paranoid3" },
 	TEST(paranoid_0_counts_a_cpu, AS_CALLER),
 	TEST(paranoid_1_refuses_a_cpu, AS_CALLER),
 };
