@@ -6,6 +6,12 @@
 
 size_t __sanitizer_get_current_allocated_bytes(void) __attribute__((weak));
 
+// The stock uncore component loses the strings of the events that it has listed.
+const char *__lsan_default_suppressions(void)
+{
+	return "leak:allocate_native_event";
+}
+
 static int id_calls;
 
 static unsigned long always_thread_zero(void)
