@@ -143,9 +143,10 @@ static void fortran_counts_with_blank_padded_names(void)
 
 	char *output = run((const char *[]){ path, NULL });
 	long long pages = (16 << 20) / sysconf(_SC_PAGESIZE);
+	long long most = pages + 50 + SANITIZED * pages / 8; // the shadow of each page
 
-	assert_between(number_after(output, "page-faults"), pages, pages + 50);
-	assert_between(number_after(output, "perf::MINOR-FAULTS"), pages, pages + 50);
+	assert_between(number_after(output, "page-faults"), pages, most);
+	assert_between(number_after(output, "perf::MINOR-FAULTS"), pages, most);
 	free(output);
 }
 
