@@ -196,6 +196,9 @@ static int add_recipe(struct evfit_set *set, struct recipe *recipe)
 
 	if (status == EVFIT_OK)
 		status = layout_add(&set->layout, (size_t)index, &slot);
+	/* A context switch can swap an inherited group into a child, where nothing can join it. */
+	if (status == EVFIT_ECONFLICT && set->layout.target.inherit && set_reopen(set) == EVFIT_OK)
+		status = layout_add(&set->layout, (size_t)index, &slot);
 	if (status != EVFIT_OK) {
 		recipe_free(recipe);
 		return status;
