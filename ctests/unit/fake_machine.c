@@ -71,7 +71,7 @@ void fake_intel(void)
 {
 	static const char *const files[] = {
 		SOFTWARE_PMUS,
-		INTEL_FORMAT("cpu"),
+		INTEL_FORMAT("cpu"), // NOLINT(bugprone-suspicious-missing-comma): joined on purpose
 		"cpu/type=4",
 		"cpu/freeze_on_smi=1",
 		"cpu/events/cpu-cycles=event=0x3c",

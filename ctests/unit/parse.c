@@ -7,11 +7,8 @@
 static void spellings_of_one_event_agree(void)
 {
 	static const char *const names[] = {
-		"page-faults:uk",
-		" Page-Faults : u : k\r\n",
-		"\xef\xbb\xbf"
-		"faults.u.k",
-		"perf::PAGE-FAULTS:u=1:k=1",
+		"page-faults:uk",	  " Page-Faults : u : k\r\n",
+		"\357\273\277faults.u.k", "perf::PAGE-FAULTS:u=1:k=1",
 		"software/config=2/uk",
 	};
 

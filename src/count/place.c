@@ -7,7 +7,7 @@
 
 static bool is_slots_event(const struct fit *fit)
 {
-	return fit_served_by(fit, PMU_CORE) && fit->attr.type == fit->pmu->id.type &&
+	return fit->pmu && fit->pmu->kind == PMU_CORE && fit->attr.type == fit->pmu->id.type &&
 	       fit->attr.config == INTEL_SLOTS && !fit->attr.sample_period &&
 	       pmu_has(fit->pmu, "events/slots");
 }

@@ -34,10 +34,11 @@ static void add_on_core(struct draft *draft, const struct pmu *core, uint32_t ty
 {
 	/* On s390 the raw type belongs to the sampling facility, not to the counters. */
 	const bool is_counter = core && core->kind == PMU_CPUM_CF && config <= CPUM_CF_NUMBER_MAX;
+	const bool is_core_type = core && pmu_is_core_type(core);
 
-	if (type == PERF_TYPE_RAW && (is_counter || pmu_is_core_type(core)))
+	if (type == PERF_TYPE_RAW && (is_counter || is_core_type))
 		type = core->id.type;
-	else if (pmu_is_core_type(core))
+	else if (is_core_type)
 		config |= (uint64_t)core->id.type << EXTENDED_TYPE_SHIFT;
 	draft_add(draft, type, config);
 }
