@@ -3,6 +3,9 @@
 
 dist_doc_DATA += $(wildcard $(srcdir)/README.md $(srcdir)/doc/*.md)
 
+imagesdir = $(docdir)/img
+dist_images_DATA = doc/img/report.png
+
 examplesdir = $(docdir)/examples
 dist_examples_DATA = \
 	doc/examples/Makefile \
@@ -10,6 +13,7 @@ dist_examples_DATA = \
 	doc/examples/faults_fortran.F90 \
 	doc/examples/faults_mpi.c \
 	doc/examples/faults_openmp.c \
+	doc/examples/front.c \
 	doc/examples/triad.c
 
 # What ./bootstrap demo runs.
