@@ -66,9 +66,12 @@ long syscall(long number, ...)
 
 	long result = real(number, arg[0], arg[1], arg[2], arg[3], arg[4], arg[5]);
 
-	if (number == SYS_perf_event_open && result >= 0)
-		memcpy(&last_opened, (const void *)arg[0],
-		       PERF_ATTR_SIZE_VER0); // NOLINT(performance-no-int-to-ptr)
+	const struct perf_event_attr *attr = (const void *)arg[0];
+
+	// IBS is followed by the plain counter that gives its value.
+	if (number == SYS_perf_event_open && result >= 0 &&
+	    (attr->precise_ip || !last_opened.precise_ip))
+		memcpy(&last_opened, attr, PERF_ATTR_SIZE_VER0);
 	return result;
 }
 

@@ -8,7 +8,7 @@
 
 static void note_sampling(struct record *record, const struct tally *tally)
 {
-	if (tally->sampling.period && tally->counters[0]->ring.shrunk)
+	if (tally->sampling.period && tally_sampler(tally, 0)->ring.shrunk)
 		record_note(
 			"small-ring",
 			"the sample ring was shrunk to fit the limit on locked memory (ulimit -l)",
@@ -45,6 +45,14 @@ static void note_coverage(struct record *record, const struct tally *tally)
 
 static void add_term(struct record *record, const struct tally *tally)
 {
+	if (tally->sampler) {
+		record_fit(record, tally->event->name, &tally->event->parts[0],
+			   &tally->sampler->fit);
+		record_move("counted-apart",
+			    "takes the value from a plain counter, since the sampler's own count "
+			    "is coarse",
+			    record);
+	}
 	for (size_t i = 0; i < tally->count; i++)
 		record_fit(record, tally->event->name, &tally->event->parts[0],
 			   &tally->counters[i]->fit);

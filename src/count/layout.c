@@ -123,6 +123,24 @@ static void choose_scaling(const struct layout *layout, struct tally *tally)
 			 !(tally->multiplexed && stays_on_covered_cpus(tally));
 }
 
+/*
+ * IBS and cpum_sf count a period at a time, and IBS in every mode whatever the domain. So where one
+ * of them serves a core event, a plain counter beside it gives the value.
+ */
+static int count_apart(struct layout *layout, struct request request, uint32_t bundle,
+		       struct tally *tally)
+{
+	if (tally->counters[0]->fit.pmu == request.pmu)
+		return EVFIT_OK;
+	tally->sampler = tally->counters[0];
+	request.sampled = false;
+	request.pins |= PIN_PRECISE;
+	request.attr.precise_ip = 0;
+	request.attr.freq = 0;
+	request.attr.sample_period = 0;
+	return place_counter(layout, &request, bundle, &tally->counters[0]);
+}
+
 static int open_tally(struct layout *layout, const struct event *event,
 		      const struct evfit_sampling *sampling, uint32_t bundle, struct tally **opened)
 {
@@ -142,6 +160,8 @@ static int open_tally(struct layout *layout, const struct event *event,
 		if (!request_part(layout, event, i, sampling, &request))
 			continue;
 		status = place_counter(layout, &request, bundle, &tally->counters[tally->count++]);
+		if (status == EVFIT_OK && event->part_count == 1)
+			status = count_apart(layout, request, bundle, tally);
 		if (status != EVFIT_OK)
 			return status;
 	}

@@ -29,7 +29,7 @@ struct lost_record {
  */
 static int open_pacer(struct layout *layout, struct tally *tally)
 {
-	const struct counter *counter = tally->counters[0];
+	const struct counter *counter = tally_sampler(tally, 0);
 	const uint64_t capacity = counter->ring.size / sizeof(struct sample_record);
 	const bool twin = fit_is_software(&counter->fit);
 	const struct event *event = tally->event;
@@ -58,13 +58,14 @@ int overflow_arm(struct layout *layout, struct tally *tally)
 {
 	const bool batched = tally->sampling.delivery == EVFIT_DELIVER_BATCHED;
 	/* A breakpoint's twin would cost a debug register, and nothing bounds its rate. */
-	const bool paced = batched && tally->counters[0]->fit.attr.type != PERF_TYPE_BREAKPOINT;
+	const bool paced =
+		batched && tally_sampler(tally, 0)->fit.attr.type != PERF_TYPE_BREAKPOINT;
 	int status = EVFIT_OK;
 
 	tally->next_sampled = layout->sampled;
 	layout->sampled = tally;
 	for (size_t i = 0; status == EVFIT_OK && i < tally->count; i++) {
-		struct counter *counter = tally->counters[i];
+		struct counter *counter = tally_sampler(tally, i);
 
 		status = ring_map(&counter->ring, counter->fd,
 				  paced ? BATCH_RING_PAGES : EACH_RING_PAGES);
@@ -94,12 +95,12 @@ int overflow_restart(struct layout *layout)
 		if (status == EVFIT_OK && tally->pacer)
 			status = restart_period(tally->pacer);
 		for (size_t i = 0; status == EVFIT_OK && i < tally->count; i++) {
-			struct ring *ring = &tally->counters[i]->ring;
+			struct ring *ring = &tally_sampler(tally, i)->ring;
 
 			ring_begin(ring); /* a trial run may have left records */
 			ring->tail = ring->end;
 			ring_release(ring);
-			status = restart_period(tally->counters[i]);
+			status = restart_period(tally_sampler(tally, i));
 		}
 	}
 	return status;
@@ -117,7 +118,7 @@ bool evfit_set_begin_drain(struct evfit_set *set, enum evfit_delivery delivery)
 
 	for (struct tally *tally = first_sampled(set); tally; tally = tally->next_sampled)
 		for (size_t i = 0; tally->sampling.delivery == delivery && i < tally->count; i++)
-			waiting = ring_begin(&tally->counters[i]->ring) || waiting;
+			waiting = ring_begin(&tally_sampler(tally, i)->ring) || waiting;
 	return waiting;
 }
 
@@ -155,7 +156,7 @@ bool evfit_set_next_overflow(struct evfit_set *set, enum evfit_delivery delivery
 {
 	for (struct tally *tally = first_sampled(set); tally; tally = tally->next_sampled)
 		for (size_t i = 0; tally->sampling.delivery == delivery && i < tally->count; i++)
-			if (next_sample(tally, tally->counters[i], overflow))
+			if (next_sample(tally, tally_sampler(tally, i), overflow))
 				return true;
 	return false;
 }

@@ -26,6 +26,7 @@ struct tally {
 	/* For a sampled event */
 	struct evfit_sampling sampling;
 	struct tally *next_sampled;
+	struct counter *sampler; /* where another PMU samples what counters[0] counts */
 	struct counter *pacer;
 	int slot;
 	uint64_t lost;
@@ -34,6 +35,12 @@ struct tally {
 	size_t count;
 	struct counter *counters[];
 };
+
+/* The counter whose ring has a part's samples. */
+static inline struct counter *tally_sampler(const struct tally *tally, size_t part)
+{
+	return tally->sampler ? tally->sampler : tally->counters[part];
+}
 
 /* The count that the whole enabled time would have given; 0 if the event never ran. */
 uint64_t interval_scale(struct interval interval);

@@ -36,6 +36,8 @@ void policy_each_note(const struct request *request, const struct fit *fit, rema
 	else if (fit->pid >= 0 && fit->cpu >= 0 && !request->sampled)
 		visit("one-cpu", "counts only while the task is on its CPU, and is not scaled up",
 		      argument);
+	if (fit->pmu != request->pmu)
+		return; /* it only samples, and a plain counter gives the value */
 	if (fit_served_by(fit, PMU_IBS) || fit_served_by(fit, PMU_CPUM_SF))
 		visit("counts-by-period", "the count advances a whole period at a time", argument);
 	if (fit_served_by(fit, PMU_IBS) && filtered)

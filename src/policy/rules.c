@@ -10,9 +10,9 @@
 
 #define READ_FORMAT_LOST (1U << 4) /* PERF_FORMAT_LOST, which old headers lack */
 
-/* Rare interrupts, since PEBS counts exactly whatever the period. */
-#define PEBS_IDLE_PERIOD 0x7ffffff0U
-/* IBS and cpum_sf advance their count only at a sample. */
+/* Rare interrupts, since a core event's value is exact whatever the period. */
+#define PRECISE_IDLE_PERIOD 0x7ffffff0U
+/* An event of IBS or cpum_sf itself advances its count only at a sample. */
 #define SAMPLER_IDLE_PERIOD (1U << 20)
 #define IBS_PERIOD_STEP 16U
 
@@ -204,10 +204,10 @@ static bool give_period(const struct subject *s)
 
 	if (s->attr->sample_period || !only_samples(s))
 		return false;
-	if (served_by(s, PMU_IBS) || served_by(s, PMU_CPUM_SF))
+	if (s->fit->pmu == s->request->pmu && !served_by(s, PMU_CORE))
 		s->attr->sample_period = least > SAMPLER_IDLE_PERIOD ? least : SAMPLER_IDLE_PERIOD;
 	else
-		s->attr->sample_period = PEBS_IDLE_PERIOD;
+		s->attr->sample_period = PRECISE_IDLE_PERIOD;
 	return true;
 }
 
