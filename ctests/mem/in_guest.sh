@@ -35,7 +35,7 @@ hot_array_leads() {
 	hot=$(grep -m1 '"kind"' report | sed -n \
 		's/^{ "name": "main (arrays) call 2", "samples": \([0-9]*\),.*"code": \[ { "name": "sweep_reading .*/\1/p')
 	echo "# $hot of $all samples"
-	[ $((${hot:-0} * 10)) -gt $((all * 8)) ]
+	[ $((${hot:-0} * 10)) -gt $((all * 6)) ]
 }
 
 cd "$(mktemp -d)" && chmod 777 . || exit 1

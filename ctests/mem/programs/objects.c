@@ -18,8 +18,8 @@ enum {
 	LARGEST_PAGE = 65536
 };
 
-char exported_table[64 * LARGEST_PAGE];
-static char private_table[64 * LARGEST_PAGE];
+_Alignas(LARGEST_PAGE) char exported_table[64 * LARGEST_PAGE];
+static _Alignas(LARGEST_PAGE) char private_table[64 * LARGEST_PAGE];
 static size_t page;
 
 static void require(int promise)
