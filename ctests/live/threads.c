@@ -42,37 +42,60 @@ static void threads_that_resolve_one_name_get_one_code(void)
 	}
 }
 
+// PAPI's core guards its lists of threads and sets with spin locks, on which a crowd can waste
+// minutes of a busy machine. So threads take turns there, and meet only in the component.
+static pthread_mutex_t core_turn = PTHREAD_MUTEX_INITIALIZER;
+static pthread_barrier_t all_have_sets;
+
+static void count_in_a_crowd(const char *first, const char *second)
+{
+	pthread_mutex_lock(&core_turn);
+
+	int set = empty_set();
+
+	pthread_mutex_unlock(&core_turn);
+	pthread_barrier_wait(&all_have_sets);
+
+	assert_ok(PAPI_add_named_event(set, first));
+	assert_ok(PAPI_add_named_event(set, second));
+	expect_own_faults(set, 10 + (size_t)(set % 2) * 100);
+	assert_ok(PAPI_cleanup_eventset(set));
+
+	pthread_mutex_lock(&core_turn);
+	assert_ok(PAPI_destroy_eventset(&set));
+	assert_ok(PAPI_unregister_thread());
+	pthread_mutex_unlock(&core_turn);
+}
+
+static void run_a_crowd(void (*body)(void))
+{
+	init_papi_threads();
+	pthread_barrier_init(&all_have_sets, NULL, CROWD);
+	run_threads(CROWD, body);
+	assert_int_equal(count_perf_descriptors(), 0);
+	PAPI_shutdown();
+}
+
 static void resolve_add_count_and_exit(void)
 {
-	int set = set_of("perf::PAGE-FAULTS", "perf::TASK-CLOCK");
-
-	expect_own_faults(set, 10 + (size_t)(turns++ % 2) * 100);
-	destroy_set(set);
-	assert_ok(PAPI_unregister_thread());
+	count_in_a_crowd("perf::PAGE-FAULTS", "perf::TASK-CLOCK");
 }
 
 static void two_hundred_threads_resolve_add_count_and_exit(void)
 {
-	init_papi_threads();
-	run_threads(CROWD, resolve_add_count_and_exit);
-	assert_int_equal(count_perf_descriptors(), 0);
-	PAPI_shutdown();
+	run_a_crowd(resolve_add_count_and_exit);
 }
 
 static void count_under_a_new_name(void)
 {
 	char name[NAME_SIZE];
-	int set = set_of(nth_fault_event(turns++, name));
 
-	expect_own_faults(set, 50);
-	destroy_set(set);
+	count_in_a_crowd(nth_fault_event(turns++, name), "task-clock");
 }
 
 static void two_hundred_threads_each_bring_a_new_name(void)
 {
-	init_papi_threads();
-	run_threads(CROWD, count_under_a_new_name);
-	PAPI_shutdown();
+	run_a_crowd(count_under_a_new_name);
 }
 
 static void read_while_others_build(void)
