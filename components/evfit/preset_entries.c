@@ -188,6 +188,12 @@ void preset_withhold(int index, const char *reason)
 
 void presets_clear(bool freed_by_core)
 {
+#ifdef PAPI_MAX_COMP_QUALS
+	/* Core adds to this at every init, which would shift the codes of presets found by name. */
+	extern int num_all_presets;
+
+	num_all_presets = 0;
+#endif
 	if (!freed_by_core)
 		_papi_hwi_cleanup_all_presets();
 	for (int i = 0; i < PAPI_MAX_PRESET_EVENTS; i++) {
