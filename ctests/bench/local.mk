@@ -18,3 +18,11 @@ bench: all
 		ctests/bench/stock_shim.la
 	$(AM_V_at)ctests/bench/compare ctests/bench/worker $(abs_builddir)/ctests/bench/.libs/stock_shim.so \
 		$(abs_builddir)/$(PAPI_PREFIX) $(abs_builddir)/$(STOCK_PAPI_PREFIX) $(ROW)
+
+check_PROGRAMS += ctests/bench/samples
+ctests_bench_samples_LDADD = $(EVFIT_LIBS)
+
+.PHONY: bench-samples
+bench-samples: all
+	$(AM_V_at)$(MAKE) $(AM_MAKEFLAGS) ctests/bench/samples
+	$(AM_V_at)ctests/bench/samples

@@ -15,6 +15,9 @@ ctests_support_libsupport_la_LIBADD = $(CMOCKA_LIBS)
 ctests_support_libpapisupport_la_SOURCES = \
 	ctests/support/papi_support.c ctests/support/papi_support.h
 
+check_LTLIBRARIES += ctests/support/libsamples.la
+ctests_support_libsamples_la_SOURCES = ctests/support/samples.c ctests/support/samples.h
+
 check_PROGRAMS += ctests/support/selftest
 TESTS += ctests/support/selftest
 ctests_support_selftest_LDADD = ctests/support/libsupport.la
