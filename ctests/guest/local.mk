@@ -10,7 +10,7 @@ guest_programs = \
 	ctests/guest/admission \
 	ctests/guest/arm_counts ctests/guest/arm_reads ctests/guest/no_pmu ctests/guest/paranoid \
 	ctests/guest/s390_command ctests/guest/s390_counters ctests/guest/s390_presets \
-	ctests/guest/x86_precise ctests/guest/x86_reads
+	ctests/guest/x86_precise ctests/guest/x86_reads ctests/guest/x86_samples
 guest_files = $(guest_programs) $(mem_guest_files) \
 	$(filter-out %.sh,$(filter ctests/unit/% ctests/live/%,$(TESTS)))
 
@@ -31,6 +31,7 @@ ctests_guest_s390_counters_LDADD = $(GUEST_LIBS)
 ctests_guest_s390_presets_LDADD = $(GUEST_LIBS)
 ctests_guest_x86_precise_LDADD = $(GUEST_LIBS)
 ctests_guest_x86_reads_LDADD = $(GUEST_LIBS)
+ctests_guest_x86_samples_LDADD = ctests/support/libsamples.la $(GUEST_LIBS) $(EVFIT_LIBS)
 
 guest_rig = $(abs_srcdir)/ctests/guest/rig
 guest_architectures = $(sort $(foreach guest,$(GUESTS),$(firstword $(subst -, ,$(guest)))))

@@ -7,6 +7,7 @@ ctests_live_liblive_la_SOURCES = ctests/live/live.c ctests/live/live.h ctests/li
 
 live_libs = ctests/live/liblive.la ctests/support/libpapisupport.la ctests/support/libsupport.la \
 	$(PAPI_LIBS)
+live_sample_libs = ctests/support/libsamples.la $(live_libs) $(EVFIT_LIBS)
 live_interposer = ctests/live/interpose.c ctests/live/interpose.h
 
 live_tests = \
@@ -27,12 +28,16 @@ live_tests = \
 	ctests/live/multiplex \
 	ctests/live/names \
 	ctests/live/overflow \
+	ctests/live/papi_samples \
 	ctests/live/profil \
 	ctests/live/programs \
+	ctests/live/rearm \
 	ctests/live/replay_caliper \
 	ctests/live/replay_hpctoolkit \
 	ctests/live/replay_scorep \
 	ctests/live/replay_tau \
+	ctests/live/sample_threads \
+	ctests/live/sampler \
 	ctests/live/tables \
 	ctests/live/targets \
 	ctests/live/threads \
@@ -65,6 +70,10 @@ ctests_live_replay_caliper_LDADD = $(live_libs)
 ctests_live_replay_hpctoolkit_LDADD = $(live_libs)
 ctests_live_replay_scorep_LDADD = $(live_libs)
 ctests_live_replay_tau_LDADD = $(live_libs)
+ctests_live_papi_samples_LDADD = $(live_sample_libs)
+ctests_live_rearm_LDADD = $(live_sample_libs)
+ctests_live_sample_threads_LDADD = $(live_sample_libs)
+ctests_live_sampler_LDADD = $(live_sample_libs)
 ctests_live_tables_LDADD = $(live_libs) $(PFM_LIBS)
 ctests_live_targets_LDADD = $(live_libs)
 ctests_live_threads_LDADD = $(live_libs)

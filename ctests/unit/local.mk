@@ -29,6 +29,8 @@ unit_tests = \
 	ctests/unit/render \
 	ctests/unit/ring \
 	ctests/unit/rules \
+	ctests/unit/sample_parts \
+	ctests/unit/sample_record \
 	ctests/unit/set \
 	ctests/unit/table \
 	ctests/unit/tally \
@@ -68,14 +70,7 @@ ctests_unit_libpfm_SOURCES = ctests/unit/libpfm.c \
 	ctests/unit/libpfm_oracle.c ctests/unit/libpfm_oracle.h
 ctests_unit_preset_files_LDADD = ctests/support/libpapisupport.la ctests/support/libsupport.la \
 	$(PAPI_LIBS) $(EVFIT_LIBS)
-
-# Unit tests of libevfit.
-
-if HAVE_CMOCKA
-check_PROGRAMS += ctests/unit/sample_parts ctests/unit/sample_record
-TESTS += ctests/unit/sample_parts ctests/unit/sample_record
-ctests_unit_sample_parts_LDADD = ctests/support/libsupport.la $(INTERNAL_LIBS)
+ctests_unit_sample_parts_LDADD = $(UNIT_LIBS)
 ctests_unit_sample_record_SOURCES = ctests/unit/sample_record.c ctests/fuzz/ring_records.c \
 	ctests/fuzz/ring_records.h
-ctests_unit_sample_record_LDADD = ctests/support/libsupport.la $(INTERNAL_LIBS)
-endif
+ctests_unit_sample_record_LDADD = $(UNIT_LIBS)
