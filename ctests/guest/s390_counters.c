@@ -6,8 +6,8 @@
 #include "guest.h"
 
 enum {
-	FIRST_EXTENDED = 128,
-	MANY = 32,
+	FIRST_OF_MANY = 143,
+	MANY = 16,
 	NAME_SIZE = 64
 };
 
@@ -40,12 +40,18 @@ static void many_counters_run_at_once(void)
 	char name[NAME_SIZE];
 
 	for (int i = 0; i < MANY; i++) {
-		snprintf(name, sizeof(name), "cpum_cf/event=%d/", FIRST_EXTENDED + i);
+		snprintf(name, sizeof(name), "cpum_cf/event=%d/", FIRST_OF_MANY + i);
 		assert_ok(PAPI_add_named_event(set, name));
 	}
 	count_loop(set, 100 * MILLION, values);
 	for (int i = 0; i < MANY; i++)
-		assert_near(values[1 + i], values[0] / (FIRST_EXTENDED + i), values[1 + i] / 1000);
+		assert_near(values[1 + i], values[0] / (FIRST_OF_MANY + i), values[1 + i] / 1000);
+}
+
+// The driver would open it.
+static void a_counter_that_the_machine_lacks_is_refused(void)
+{
+	assert_cannot_add("cpum_cf/event=142/", PAPI_ENOEVNT, "would read 0");
 }
 
 static void user_mode_comes_from_the_problem_state_set(void)
@@ -119,6 +125,7 @@ static const struct test_case cases[] = {
 	TEST(sysfs_names_count, AS_ROOT),
 	TEST(libpfm_names_count_with_no_modifier, AS_ROOT),
 	TEST(many_counters_run_at_once, AS_ROOT),
+	TEST(a_counter_that_the_machine_lacks_is_refused, AS_ROOT),
 	IN_USER_MODE("instructions:u"),
 	IN_USER_MODE("INSTRUCTIONS:u"),
 	IN_USER_MODE("cpum_cf/PROBLEM_STATE_INSTRUCTIONS/"),

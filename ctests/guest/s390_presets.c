@@ -5,6 +5,7 @@
  * The emulated counter 1 counts instructions, counter 0 twice as many, and any other counter N one
  * for every N instructions. So a preset's value tells which counters went into it.
  */
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -80,7 +81,14 @@ static long long implied_value(const char *counters, long long instructions)
 	return sum;
 }
 
-// The counters start and are read one by one. The difference of two runs is free of that skew.
+// The counters start and stop one by one, also at each context switch.
+static void keep_the_cpu(void)
+{
+	set_kernel_setting("sched_rt_runtime_us", -1);
+	assert_int_equal(sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ 1 }), 0);
+}
+
+// The difference of two runs is free of the skew that is left.
 static void expect_sum(const char *preset, const char *counters)
 {
 	int set = set_of("PAPI_TOT_INS", preset);
@@ -161,9 +169,10 @@ static void hardware_info_names_the_machine(void)
 	assert_int_equal(info->totalcpus, 1);
 }
 
-#define PRESET(preset)                                                                  \
-	{                                                                               \
-		.name = #preset, .run = check_preset, .roles = AS_ROOT, .data = #preset \
+#define PRESET(preset)                                                                           \
+	{                                                                                        \
+		.name = #preset, .run = check_preset, .roles = AS_ROOT, .prepare = keep_the_cpu, \
+		.data = #preset                                                                  \
 	}
 
 static const struct test_case cases[] = {

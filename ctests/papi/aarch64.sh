@@ -12,6 +12,8 @@ install "$here/run-ctests" "$root/bin"
 mkdir -p "$root"/{stock,papi/ctests}
 cp -P "$guest"/tree/papi-stock/prefix/lib/*.so* "$root/stock"
 cp "$guest/tree/papi/src/run_tests_exclude.txt" "$root/papi"
+# It reads the clocks millions of times, which is far too slow here, and counts no event.
+echo ctests/clockres_pthreads >>"$root/papi/run_tests_exclude.txt"
 find "$guest/tree/papi/src/ctests" -maxdepth 1 -type f -perm -u+x -exec cp -t "$root/papi/ctests" {} +
 
 # Many tests run for a fixed time, which a slower CPU fills with fewer instructions.
