@@ -101,19 +101,26 @@ static int suspect_guest_filter(const struct inquiry *inquiry)
 		inquiry->request->attr.exclude_host);
 }
 
+static struct request in_every_mode(const struct request *request)
+{
+	struct request relaxed = *request;
+
+	relaxed.pins |= PIN_DOMAIN;
+	relaxed.attr.exclude_user = 0;
+	relaxed.attr.exclude_kernel = 0;
+	relaxed.attr.exclude_hv = 0;
+	return relaxed;
+}
+
 static int suspect_domain(const struct inquiry *inquiry)
 {
 	const struct fit *fit = &inquiry->failure->fit;
-	struct request relaxed = *inquiry->request;
+	const struct request relaxed = in_every_mode(inquiry->request);
 	int error;
 
 	if (fit_is_software(fit) || !fit->pmu || inquiry->failure->error == ENOENT ||
 	    (!fit->attr.exclude_user && !fit->attr.exclude_kernel))
 		return EVFIT_OK;
-	relaxed.pins |= PIN_DOMAIN;
-	relaxed.attr.exclude_user = 0;
-	relaxed.attr.exclude_kernel = 0;
-	relaxed.attr.exclude_hv = 0;
 	error = search(&relaxed, inquiry->target, fit->attr.precise_ip).error;
 	if (error == 0)
 		return evfit_refuse(EVFIT_EUNSUPPORTED,
@@ -135,11 +142,13 @@ static int suspect_domain(const struct inquiry *inquiry)
 static int suspect_task(const struct inquiry *inquiry)
 {
 	const struct fit *fit = &inquiry->failure->fit;
+	/* Such a PMU often refuses the exclude bits as well. */
+	const struct request relaxed = in_every_mode(inquiry->request);
 	struct target whole_cpu = *inquiry->target;
 
 	whole_cpu.pid = -1;
 	whole_cpu.cpu = sched_getcpu();
-	if (fit->pid == -1 || search(inquiry->request, &whole_cpu, fit->attr.precise_ip).error != 0)
+	if (fit->pid == -1 || search(&relaxed, &whole_cpu, fit->attr.precise_ip).error != 0)
 		return EVFIT_OK;
 	return evfit_refuse(EVFIT_EUNSUPPORTED, "attach the set to a CPU, with PAPI_GRN_SYS",
 			    "on this kernel the PMU %s counts whole CPUs, not tasks",
