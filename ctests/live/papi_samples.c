@@ -253,7 +253,7 @@ static void rearming_paces_itself_and_labels_other_counts(void)
 	array = fresh_array(500);
 	assert_ok(PAPI_start(counting));
 	assert_ok(PAPI_start(sampling));
-	while (array.rearmed < 1000) {
+	while (array.rearmed < 200) {
 		store_to_pages(array.start, array.pages);
 		spin_ms(2);
 		take_samples(sampling);

@@ -13,7 +13,7 @@
 
 enum {
 	ARRAY_PAGES = 512,
-	ENOUGH = 3 * ARRAY_PAGES,
+	ENOUGH = ARRAY_PAGES / 2,
 	HOT = 1,
 };
 

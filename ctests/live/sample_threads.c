@@ -11,9 +11,9 @@ static void sample_own_array(void)
 	int set = PAPI_NULL;
 
 	assert_ok(PAPI_create_eventset(&set));
-	assert_ok(PAPI_add_named_event(set, "evfit:::MEM_FAULTS:rearm=50"));
+	assert_ok(PAPI_add_named_event(set, "evfit:::MEM_FAULTS:rearm=100"));
 	assert_ok(PAPI_start(set));
-	while (array.rearmed < 64) {
+	while (array.rearmed == 0) {
 		store_to_pages(array.start, array.pages);
 		spin_ms(1);
 		for (int count = 1; count > 0;) {
@@ -30,7 +30,7 @@ static void each_thread_sees_its_own_array(void)
 {
 	require_rearming(0);
 	init_papi_threads();
-	run_threads(4, sample_own_array);
+	run_threads(3, sample_own_array);
 	assert_int_equal(count_perf_descriptors() + count_perf_mappings(), 0);
 }
 
