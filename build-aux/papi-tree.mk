@@ -18,8 +18,24 @@ export CCACHE_NOHASHDIR := 1
 
 link_flags = $(LINK_FLAGS) -Wl,--enable-new-dtags
 papi_objects := $(filter-out $(pfm_objects) $(EVFIT_STATIC_OBJECT) $(SHLIBOBJS),$(OBJECTS))
-SHLIBOBJS += $(papi_objects)
-$(SHLIB): $(papi_objects)
+shared_objects := $(papi_objects)
+
+# PAPI_read's small helpers are in a second file, and calling them costs a quarter of a user-space
+# read. Where the compiler can, the two files are optimised as one. The linker's --wrap cannot see
+# calls inside an object, so papi.c calls the guards by name.
+inlining = -w -flto -fno-inline-functions-called-once --param max-inline-insns-auto=60
+merge = $(inlining) -flinker-output=nolto-rel -r -nostdlib
+ifneq (,$(and $(EVFIT_GUARDED),$(shell $(CC) $(merge) -x c /dev/null -o /dev/null 2>/dev/null && echo yes)))
+shared_objects := $(filter-out papi.o papi_internal.o,$(papi_objects)) papi_merged.o
+papi.lto papi_internal.lto: %.lto: %.c $(HEADERS) | $(PAPI_EVENTS_TABLE)
+	$(CC) $(LIBCFLAGS) $(OPTFLAGS) $(inlining) -c $< -o $@ \
+		$(if $(filter papi,$*),$(foreach name,$(EVFIT_GUARDED),-D$(name)=__wrap_$(name)))
+papi_merged.o: papi.lto papi_internal.lto
+	$(CC) $(PAPI_CFLAGS) $(OPTFLAGS) -fPIC $(merge) $^ -o $@
+endif
+
+SHLIBOBJS += $(shared_objects)
+$(SHLIB): $(shared_objects)
 $(SHLIB): private LDFLAGS += $(link_flags)
 # These objects' own rules do not wait for the generated header.
 $(papi_objects): | $(PAPI_EVENTS_TABLE)
