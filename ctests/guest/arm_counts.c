@@ -161,11 +161,11 @@ static void a_preset_that_the_pmu_lacks_is_unavailable_or_labelled(void)
 	int set = empty_set();
 	struct evfit_decision *decision;
 
-	if (PAPI_add_event(set, PAPI_L1_DCM) != PAPI_OK) {
-		assert_true(*why_unavailable("PAPI_L1_DCM"));
+	if (PAPI_add_event(set, PAPI_L1_ICM) != PAPI_OK) {
+		assert_true(*why_unavailable("PAPI_L1_ICM"));
 		return;
 	}
-	assert_ok(evfit_papi_explain(set, PAPI_L1_DCM, &decision));
+	assert_ok(evfit_papi_explain(set, PAPI_L1_ICM, &decision));
 	assert_non_null(decision->notes);
 	assert_string_equal(decision->notes->rule, "not-implemented");
 	evfit_decision_free(decision);

@@ -4,6 +4,7 @@
 
 #include <limits.h>
 #include <linux/perf_event.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
@@ -60,6 +61,12 @@ void set_kernel_setting(const char *name, int value)
 	assert_non_null(file);
 	fprintf(file, "%d\n", value);
 	assert_int_equal(fclose(file), 0);
+}
+
+void keep_the_cpu(void)
+{
+	set_kernel_setting("sched_rt_runtime_us", -1);
+	assert_int_equal(sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ 1 }), 0);
 }
 
 static int entries = -1;

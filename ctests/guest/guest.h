@@ -24,6 +24,9 @@ void count_loop(int set, int64_t instructions, long long *values);
 // Writes a file under /proc/sys/kernel. Outside a guest it skips the case instead.
 void set_kernel_setting(const char *name, int value);
 
+// Keeps other tasks off the CPU. s390's counters start and stop one by one at each context switch.
+void keep_the_cpu(void);
+
 // Needs root, so call it from .prepare. system_calls() then gives those made since its last call.
 void watch_system_calls(void);
 int64_t system_calls(void);

@@ -11,7 +11,8 @@ guest_programs = \
 	ctests/guest/arm_counts ctests/guest/arm_reads ctests/guest/no_pmu ctests/guest/paranoid \
 	ctests/guest/s390_command ctests/guest/s390_counters ctests/guest/s390_presets \
 	ctests/guest/x86_precise ctests/guest/x86_reads ctests/guest/x86_samples
-guest_files = $(guest_programs) $(mem_guest_files) \
+guest_files = $(guest_programs) $(if $(filter s390x,$(host_cpu)),$(big_endian_files))
+big_endian_files = $(mem_guest_files) \
 	$(filter-out %.sh,$(filter ctests/unit/% ctests/live/%,$(TESTS)))
 
 EXTRA_PROGRAMS += $(guest_programs)

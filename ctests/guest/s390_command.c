@@ -85,7 +85,7 @@ static void doctor_shows_the_facility(void)
 }
 
 static const struct test_case cases[] = {
-	TEST(stat_gives_ibms_metrics, AS_ROOT),
+	TEST(stat_gives_ibms_metrics, AS_ROOT, .prepare = keep_the_cpu),
 	TEST(stat_gives_an_ordinary_user_cpi_and_the_reason_for_the_rest, AS_USER),
 	TEST(doctor_shows_the_facility, AS_BOTH),
 };

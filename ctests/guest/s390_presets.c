@@ -5,7 +5,6 @@
  * The emulated counter 1 counts instructions, counter 0 twice as many, and any other counter N one
  * for every N instructions. So a preset's value tells which counters went into it.
  */
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -79,13 +78,6 @@ static long long implied_value(const char *counters, long long instructions)
 	for (char *end; *counters; counters = end)
 		sum += instructions / strtol(counters, &end, 10);
 	return sum;
-}
-
-// The counters start and stop one by one, also at each context switch.
-static void keep_the_cpu(void)
-{
-	set_kernel_setting("sched_rt_runtime_us", -1);
-	assert_int_equal(sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ 1 }), 0);
 }
 
 // The difference of two runs is free of the skew that is left.
