@@ -21,7 +21,8 @@ shows() {
 
 # Leaves the JSON with one line for each file and object.
 report_on() {
-	evfit report --json "$1" | sed 's/^    {/@{/; s/^ *//' | tr '\n@' ' \n' >report
+	evfit report --json "$1" >json
+	sed 's/^    {/@{/; s/^ *//' json | tr '\n@' ' \n' >report
 }
 
 sample() {

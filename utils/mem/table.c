@@ -43,7 +43,7 @@ static uint64_t hash_of(const unsigned char *key, size_t size)
 static void enlarge(struct table *table)
 {
 	const size_t room = table->room ? 2 * table->room : 16;
-	struct table_entry **slots = must(calloc(room, sizeof(*slots)));
+	struct table_entry **slots = must(calloc(room, sizeof(void *)));
 
 	for (size_t old = 0; old < table->room; old++) {
 		if (!table->slots[old])

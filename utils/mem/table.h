@@ -16,14 +16,16 @@
 		size_t room;  \
 	}
 
+#define ITEM_SIZE(array) sizeof(*(array)->items) /* NOLINT(bugprone-sizeof-expression) */
+
 /* A new, zeroed last item. */
-#define APPEND(array)                                                               \
-	((array)->items = make_room((array)->items, (array)->count, &(array)->room, \
-				    sizeof(*(array)->items)),                       \
+#define APPEND(array)                                                                         \
+	((array)->items =                                                                     \
+		 make_room((array)->items, (array)->count, &(array)->room, ITEM_SIZE(array)), \
 	 &(array)->items[(array)->count++])
 
-#define SORT(array, compare)                                                                      \
-	((array)->count ? qsort((array)->items, (array)->count, sizeof(*(array)->items), compare) \
+#define SORT(array, compare)                                                               \
+	((array)->count ? qsort((array)->items, (array)->count, ITEM_SIZE(array), compare) \
 			: (void)0)
 
 /* -1, 0 or 1. */

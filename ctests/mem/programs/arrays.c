@@ -42,7 +42,7 @@ int main(int argc, char **argv)
 	long *after = malloc(bytes);  // site: after
 	long sum = 0;
 
-	if (!before || !hot || !after)
+	if (count < 2 || !before || !hot || !after)
 		abort();
 	fill(before, count);
 	fill(hot, count);

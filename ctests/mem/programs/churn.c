@@ -19,7 +19,7 @@ static void *churn(void *unused)
 		free(blocks[i % LIVE_BLOCKS]);
 		blocks[i % LIVE_BLOCKS] = i < count ? malloc(bytes) : NULL;
 	}
-	return unused;
+	return unused; // NOLINT(clang-analyzer-unix.Malloc): the last round frees them all
 }
 
 int main(int argc, char **argv)

@@ -84,9 +84,17 @@ static void report_end(enum heap_change change, const void *start, size_t size, 
 	tracker_send(&event);
 }
 
+static __attribute__((noinline)) void *allocate_and_report(size_t size, const void *caller)
+{
+	return enter() ? leave_with(next.malloc(size), size, caller) : NULL;
+}
+
+/* For small blocks, this and free() are a test and a jump. */
 EXPORTED void *malloc(size_t size)
 {
-	return enter() ? leave_with(next.malloc(size), size, CALLER) : NULL;
+	if (resolved && size < tracker_min_size)
+		return next.malloc(size);
+	return allocate_and_report(size, CALLER);
 }
 
 EXPORTED void *calloc(size_t nmemb, size_t size)
@@ -139,14 +147,22 @@ EXPORTED void *realloc(void *ptr, size_t size)
 	return leave_with(block, size, CALLER);
 }
 
-EXPORTED void free(void *ptr)
+static __attribute__((noinline)) void report_and_free(void *block)
 {
 	if (!enter())
 		return;
-	if (tracker_forget(ptr))
-		report_end(HEAP_FREED, ptr, 0, clock_ns(CLOCK_MONOTONIC));
-	next.free(ptr);
+	if (tracker_forget(block))
+		report_end(HEAP_FREED, block, 0, clock_ns(CLOCK_MONOTONIC));
+	next.free(block);
 	nesting--;
+}
+
+EXPORTED void free(void *ptr)
+{
+	if (resolved && !tracker_follows(ptr))
+		next.free(ptr);
+	else
+		report_and_free(ptr);
 }
 
 static size_t whole_pages(size_t size)

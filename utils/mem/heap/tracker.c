@@ -20,19 +20,13 @@ enum {
 	TRIES_BEFORE_NAP = 64,
 	NAP_NS = 1000 * 1000,
 	NAPS_BEFORE_GIVING_UP = 2000,
-
-	/* The set has a bit for every 8 bytes of address space, in leaves that come on demand. */
-	ADDRESS_BITS = 48,
-	LEAF_BITS = 30,
-	GRAIN_BITS = 3,
-	LEAF_BYTES = (1 << (LEAF_BITS - GRAIN_BITS)) / 8,
 };
 
 size_t tracker_min_size = SIZE_MAX;
+atomic_uchar *_Atomic tracker_leaves[1 << (ADDRESS_BITS - LEAF_BITS)];
 
 static struct heap_channel *channel;
 static _Atomic uint64_t site_due[1 << SITE_BITS];
-static atomic_uchar *_Atomic leaves[1 << (ADDRESS_BITS - LEAF_BITS)];
 
 /* In a page that the kernel zeroes at any kind of fork; NULL where it cannot. */
 static _Atomic pid_t *known_pid;
@@ -176,17 +170,6 @@ bool tracker_report_block(const void *block, size_t size, const void *caller)
 	return true;
 }
 
-/* NULL if the block's leaf does not exist. */
-static atomic_uchar *byte_of(const void *block, unsigned char *bit)
-{
-	const uint64_t address = (uintptr_t)block;
-	const size_t grain = (address & ((1 << LEAF_BITS) - 1)) >> GRAIN_BITS;
-	atomic_uchar *leaf = address >> ADDRESS_BITS ? NULL : leaves[address >> LEAF_BITS];
-
-	*bit = (unsigned char)(1 << grain % 8);
-	return leaf ? &leaf[grain / 8] : NULL;
-}
-
 static void add_leaf(const void *block)
 {
 	const int saved_errno = errno;
@@ -198,8 +181,8 @@ static void add_leaf(const void *block)
 		channel->closed = true;
 	} else {
 		madvise(leaf, LEAF_BYTES, MADV_NOHUGEPAGE);
-		if (!atomic_compare_exchange_strong(&leaves[(uintptr_t)block >> LEAF_BITS], &none,
-						    leaf))
+		if (!atomic_compare_exchange_strong(&tracker_leaves[(uintptr_t)block >> LEAF_BITS],
+						    &none, leaf))
 			munmap(leaf, LEAF_BYTES);
 	}
 	errno = saved_errno;
@@ -210,9 +193,9 @@ void tracker_remember(const void *block)
 	unsigned char bit;
 	atomic_uchar *byte;
 
-	if (!byte_of(block, &bit))
+	if (!tracker_byte_of(block, &bit))
 		add_leaf(block);
-	byte = byte_of(block, &bit);
+	byte = tracker_byte_of(block, &bit);
 	if (byte)
 		atomic_fetch_or_explicit(byte, bit, memory_order_relaxed);
 }
@@ -220,9 +203,9 @@ void tracker_remember(const void *block)
 bool tracker_forget(const void *block)
 {
 	unsigned char bit;
-	atomic_uchar *byte = byte_of(block, &bit);
+	atomic_uchar *byte = tracker_byte_of(block, &bit);
 
-	if (!byte || !(atomic_load_explicit(byte, memory_order_relaxed) & bit))
+	if (!byte || !tracker_follows(block))
 		return false;
 	atomic_fetch_and_explicit(byte, (unsigned char)~bit, memory_order_relaxed);
 	return true;

@@ -24,4 +24,33 @@ void tracker_remember(const void *block);
 /* Whether the block was in the set. */
 bool tracker_forget(const void *block);
 
+enum {
+	/* The set has a bit for every 8 bytes of address space, in leaves that come on demand. */
+	ADDRESS_BITS = 48,
+	LEAF_BITS = 30,
+	GRAIN_BITS = 3,
+	LEAF_BYTES = (1 << (LEAF_BITS - GRAIN_BITS)) / 8,
+};
+
+extern atomic_uchar *_Atomic tracker_leaves[];
+
+/* NULL if the block's leaf does not exist. */
+static inline atomic_uchar *tracker_byte_of(const void *block, unsigned char *bit)
+{
+	const uint64_t address = (uintptr_t)block;
+	const size_t grain = (address & ((1 << LEAF_BITS) - 1)) >> GRAIN_BITS;
+	atomic_uchar *leaf = address >> ADDRESS_BITS ? NULL : tracker_leaves[address >> LEAF_BITS];
+
+	*bit = (unsigned char)(1 << grain % 8);
+	return leaf ? &leaf[grain / 8] : NULL;
+}
+
+static inline bool tracker_follows(const void *block)
+{
+	unsigned char bit;
+	const atomic_uchar *byte = tracker_byte_of(block, &bit);
+
+	return byte && (atomic_load_explicit(byte, memory_order_relaxed) & bit);
+}
+
 #endif

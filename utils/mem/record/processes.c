@@ -210,7 +210,7 @@ static struct occupant new_block(struct processes *processes, struct process *pr
 		*APPEND(&processes->sites_in_order) = site;
 	}
 	if (event->size >= HEAP_LARGE_BLOCK) {
-		uint64_t *count = table_get(&process->large_blocks, &site, sizeof(site),
+		uint64_t *count = table_get(&process->large_blocks, &site, sizeof(void *),
 					    sizeof(*count), NULL);
 
 		*count += *count <= BLOCKS_TOLD_APART;
