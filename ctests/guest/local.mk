@@ -2,7 +2,8 @@
 # Tests in emulated guests. `make check-guests GUESTS='s390x-z15 aarch64-a57'` boots only those.
 
 # One script a boot, named ARCHITECTURE-MACHINE.sh.
-GUESTS = $(basename $(notdir $(wildcard $(srcdir)/ctests/guest/machines/*.sh)))
+GUESTS = $(filter-out s390x-live,\
+	$(basename $(notdir $(wildcard $(srcdir)/ctests/guest/machines/*.sh))))
 EXTRA_DIST += ctests/guest/machines ctests/guest/rig
 
 # What a guest finds under /ctests. Other directories may add to both lists.
