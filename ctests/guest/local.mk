@@ -12,7 +12,8 @@ guest_programs = \
 	ctests/guest/arm_counts ctests/guest/arm_reads ctests/guest/no_pmu ctests/guest/paranoid \
 	ctests/guest/s390_command ctests/guest/s390_counters ctests/guest/s390_presets \
 	ctests/guest/x86_precise ctests/guest/x86_reads ctests/guest/x86_samples
-guest_files = $(guest_programs) $(if $(filter s390x,$(host_cpu)),$(big_endian_files))
+guest_files = $(guest_programs) ctests/live/rearm \
+	$(if $(filter s390x,$(host_cpu)),$(big_endian_files))
 big_endian_files = $(mem_guest_files) \
 	$(filter-out %.sh,$(filter ctests/unit/% ctests/live/%,$(TESTS)))
 
@@ -78,7 +79,7 @@ guest-root: $(guest_files)
 	$(AM_V_at)$(MAKE) -s install DESTDIR=$(GUEST_ROOT) >/dev/null
 	$(AM_V_at)EVFIT='$(bindir)/evfit' EVFIT_PAPI_PREFIX='$(libdir)/$(PAPI_SUBDIR)' \
 		EVFIT_PAPI_VERSION=$(PAPI_VERSION) \
-		$(guest_rig)/furnish $(host_cpu) $(GUEST_ROOT) $(guest_files)
+		$(guest_rig)/furnish $(host_cpu) $(GUEST_ROOT) $(sort $(guest_files))
 
 clean-local: clean-guests
 clean-guests:
