@@ -29,7 +29,7 @@ static void each_spelling_sets_and_pins_its_bits(void)
 		{ "u=1:k=0", " exclude_kernel exclude_hv", PIN_DOMAIN },
 		{ "u=0", " exclude_user exclude_hv", PIN_DOMAIN },
 		{ "k=y:u=F", " exclude_user exclude_hv", PIN_DOMAIN },
-		{ "h=0", "", 0 },
+		{ "h=0", " exclude_hv", 0 },
 		{ "H", " exclude_guest", PIN_GUEST },
 		{ "G", " exclude_host", PIN_GUEST },
 		{ "mg=1:mh", "", PIN_GUEST },

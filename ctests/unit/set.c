@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // The public API of sets, on software events.
 #include <linux/perf_event.h>
+#include <pthread.h>
 
 #include "unit.h"
 
@@ -32,6 +33,44 @@ static void slots_are_kept_and_reused(void)
 	assert_faults(values[1], 200);
 	evfit_set_free(set);
 	assert_int_equal(count_perf_descriptors(), 0);
+}
+
+static void *add_and_count(void *name)
+{
+	int64_t values[2];
+	const int slot = evfit_set_add(set, name);
+
+	assert_true(slot >= 0);
+	count(100, values);
+	assert_faults(values[0], 100);
+	assert_faults(values[slot], 100);
+	return NULL;
+}
+
+// The second thread gets the first one's stack, and so its pthread_t.
+static void a_set_follows_a_thread_that_replaces_its_own(void)
+{
+	static char *const names[] = { "page-faults", "minor-faults" };
+	pthread_t thread;
+
+	assert_done(evfit_set_new(NULL, &set));
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		assert_int_equal(pthread_create(&thread, NULL, add_and_count, names[i]), 0);
+		pthread_join(thread, NULL);
+	}
+	evfit_set_free(set);
+}
+
+static void h0_leaves_out_the_hypervisor_in_any_domain(void)
+{
+	const struct evfit_options options = {
+		.size = sizeof(options), .domain = EVFIT_DOMAIN_USER | EVFIT_DOMAIN_HYPERVISOR
+	};
+	struct evfit_decision *decision;
+
+	assert_done(evfit_explain("page-faults:h=0", &options, &decision));
+	assert_true(decision->opened->attr->exclude_hv && !decision->opened->attr->exclude_user);
+	evfit_decision_free(decision);
 }
 
 static void a_reset_touches_the_value_and_not_the_coverage(void)
@@ -159,6 +198,8 @@ static void an_event_that_never_ran_says_so(void)
 
 static const struct test_case cases[] = {
 	TEST(slots_are_kept_and_reused, AS_BOTH),
+	TEST(a_set_follows_a_thread_that_replaces_its_own, AS_BOTH),
+	TEST(h0_leaves_out_the_hypervisor_in_any_domain, AS_BOTH),
 	TEST(a_reset_touches_the_value_and_not_the_coverage, AS_BOTH),
 	TEST(a_formula_gives_one_value, AS_BOTH),
 	TEST(bad_calls_change_nothing, AS_BOTH),

@@ -2,6 +2,8 @@
 /* State of the whole process: the lock over the library's caches, and forks. */
 #include "base/process.h"
 
+#include <stdatomic.h>
+
 uint32_t process_generation;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -14,6 +16,16 @@ void library_lock(void)
 void library_unlock(void)
 {
 	pthread_mutex_unlock(&lock);
+}
+
+uint64_t thread_serial(void)
+{
+	static _Atomic uint64_t last;
+	static _Thread_local uint64_t serial;
+
+	if (serial == 0)
+		serial = ++last;
+	return serial;
 }
 
 static void enter_child(void)

@@ -13,6 +13,9 @@ void library_unlock(void);
 /* Differs between a process and its forked child. Reading it is no system call. */
 extern uint32_t process_generation __attribute__((visibility("hidden")));
 
+/* Never the same for two threads, even if the first has ended. */
+uint64_t thread_serial(void);
+
 /* Tells live threads apart, on the hot path without a call. */
 static inline uintptr_t thread_identity(void)
 {

@@ -13,6 +13,7 @@ void layout_init(struct layout *layout, const struct target *target, bool multip
 	*layout = (struct layout){ .target = *target,
 				   .multiplex = multiplex,
 				   .thread = thread_identity(),
+				   .thread_serial = thread_serial(),
 				   .process = process_generation };
 }
 

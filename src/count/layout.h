@@ -28,7 +28,9 @@ struct layout {
 	bool multiplex;
 	uint32_t serial;  /* of the add in progress */
 	uint32_t bundle;  /* the last one given out */
-	uintptr_t thread; /* that opened it */
+	uintptr_t thread; /* that opened it; once that has ended, its pages allow no user-space read
+			   */
+	uint64_t thread_serial;
 	uint32_t process;
 };
 

@@ -182,7 +182,7 @@ static int free_slot(struct evfit_set *set)
 /* A group counts one task, and a set the thread that added to it last. */
 static int follow_this_thread(struct evfit_set *set)
 {
-	if (set->layout.target.pid == 0 && set->layout.thread != thread_identity())
+	if (set->layout.target.pid == 0 && set->layout.thread_serial != thread_serial())
 		return set_reopen(set);
 	return set_make_usable(set);
 }

@@ -206,6 +206,8 @@ static int apply_levels(const struct modifiers *modifiers, struct request *reque
 		attr->exclude_kernel = !(modes & EVFIT_DOMAIN_KERNEL);
 		attr->exclude_hv = !(modes & EVFIT_DOMAIN_HYPERVISOR);
 		request->pins |= PIN_DOMAIN;
+	} else if (domain.off) {
+		attr->exclude_hv = 1;
 	}
 	if (modifiers->machine.on || modifiers->machine.off) {
 		attr->exclude_host = !(machines & HOST);

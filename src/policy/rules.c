@@ -355,7 +355,8 @@ static struct fit first_form(const struct request *request, const struct target 
 	if (!(request->pins & PIN_DOMAIN)) {
 		fit.attr.exclude_user = !(target->domain & EVFIT_DOMAIN_USER);
 		fit.attr.exclude_kernel = !(target->domain & EVFIT_DOMAIN_KERNEL);
-		fit.attr.exclude_hv = !(target->domain & EVFIT_DOMAIN_HYPERVISOR);
+		if (!(target->domain & EVFIT_DOMAIN_HYPERVISOR))
+			fit.attr.exclude_hv = 1;
 	}
 	return fit;
 }
