@@ -185,6 +185,8 @@ EVFIT_API bool evfit_set_next_overflow(struct evfit_set *set, enum evfit_deliver
 				       struct evfit_overflow *overflow);
 EVFIT_API void evfit_set_drop_overflows(struct evfit_set *set, enum evfit_delivery delivery);
 
+/* As evfit_set_read(), but with the caller's own error code, so that it can be a tail call. */
+EVFIT_API int evfit_set_read_or(struct evfit_set *set, int64_t *values, int failure);
 /* Allocates nothing. */
 EVFIT_API int evfit_set_coverage(struct evfit_set *set, int slot, struct evfit_coverage *coverage);
 

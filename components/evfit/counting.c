@@ -47,7 +47,7 @@ int control_read(hwd_context_t *context, hwd_control_state_t *state, long long *
 	(void)context;
 	(void)flags;
 	*values = (long long *)control->values;
-	return result_of(evfit_set_read(control->set, control->values));
+	return evfit_set_read_or(control->set, control->values, PAPI_ESYS);
 }
 
 int control_reset(hwd_context_t *context, hwd_control_state_t *state)

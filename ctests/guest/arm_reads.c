@@ -14,8 +14,7 @@
 enum {
 	ROUNDS = 10,
 	READS = 100,
-	AIM_FOR_A_READ = 150,
-	STOCK_READ = 200 // what PAPI 7.0 takes in user mode alone, rounded down
+	AIM_FOR_A_READ = 150
 };
 
 static void allow_user_reads(void)
@@ -199,9 +198,7 @@ static void a_read_of_one_event_takes_at_most_150_instructions(void)
 	       cost,
 	       instructions_a_read(started(set_of("PAPI_TOT_INS", "PAPI_TOT_CYC", "r8", "r11"))),
 	       value);
-	assert_between(cost, 1, STOCK_READ);
-	if (cost > AIM_FOR_A_READ)
-		test_skip("not met: it takes %lld", cost);
+	assert_between(cost, 1, AIM_FOR_A_READ);
 }
 
 static const struct test_case cases[] = {

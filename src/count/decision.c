@@ -87,7 +87,7 @@ int evfit_set_coverage(struct evfit_set *set, int slot, struct evfit_coverage *c
 
 	if (status == EVFIT_OK && set->closed)
 		status = set_reopen(set);
-	if (status == EVFIT_OK && set->fast)
+	if (status == EVFIT_OK && set->fast_thread)
 		status = set_refresh(set); /* that path keeps no times */
 	if (status != EVFIT_OK)
 		return status;

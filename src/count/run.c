@@ -91,41 +91,53 @@ static int read_groups(struct evfit_set *set, int64_t *values)
 }
 
 /* Out of line, so that the user-space read needs no stack frame. */
-__attribute__((noinline)) static int read_by_kernel(struct evfit_set *set, int64_t *values)
+__attribute__((noinline)) static int read_by_kernel(struct evfit_set *set, int64_t *values,
+						    int failure)
 {
 	const uint32_t resets = set->resets;
-	int status;
 
-	if (!set->sole || !set->has_run)
-		return read_groups(set, values);
-	status = group_read(set->sole, values);
-	if (status == EVFIT_OK && !ran_throughout(set->sole))
-		compute_values(set, values);
-	atomic_signal_fence(memory_order_seq_cst);
-	return status != EVFIT_OK || resets == set->resets ? status : read_groups(set, values);
+	if (set->sole && set->has_run) {
+		if (group_read(set->sole, values) != EVFIT_OK)
+			return failure;
+		if (!ran_throughout(set->sole))
+			compute_values(set, values);
+		atomic_signal_fence(memory_order_seq_cst);
+		if (resets == set->resets)
+			return EVFIT_OK;
+	}
+	return read_groups(set, values) == EVFIT_OK ? EVFIT_OK : failure;
+}
+
+int evfit_set_read_or(struct evfit_set *set, int64_t *values, int failure)
+{
+	const struct group *group = set->sole;
+	user_page *page;
+	size_t i;
+
+	if (set->fast_thread != thread_identity() || set->layout.process != process_generation)
+		return read_by_kernel(set, values, failure);
+	/* The leader comes last, since only its times tell whether the group ran throughout. */
+	i = group->count;
+	do {
+		const struct counter *counter = group->members[--i];
+		/* The baseline first, so that a signal handler's reset leaves the value positive.
+		 */
+		const uint64_t base = *(const volatile uint64_t *)&counter->count[AT_RESET];
+		uint64_t count;
+
+		page = counter->ring.page;
+		if (!user_page_count(page, &count))
+			return read_by_kernel(set, values, failure);
+		values[i] = (int64_t)(count - base);
+	} while (i > 0);
+	if (user_page_missed(page) != group->times[AT_RESET].missed)
+		return read_by_kernel(set, values, failure);
+	return EVFIT_OK;
 }
 
 int evfit_set_read(struct evfit_set *set, int64_t *values)
 {
-	const struct group *group = set->sole;
-	size_t i = 0;
-
-	if (!set->fast || !in_own_thread(&set->layout))
-		return read_by_kernel(set, values);
-	do {
-		const struct counter *counter = group->members[i];
-		/* The baseline first, so that a reset by a signal handler leaves the value
-		 * positive. */
-		const uint64_t base = *(const volatile uint64_t *)&counter->count[AT_RESET];
-		uint64_t count;
-
-		if (!user_page_count(counter->ring.page, &count))
-			return read_by_kernel(set, values);
-		values[i] = (int64_t)(count - base);
-	} while (++i < group->count);
-	if (user_page_missed(group->members[0]->ring.page) != group->times[AT_RESET].missed)
-		return read_by_kernel(set, values);
-	return EVFIT_OK;
+	return evfit_set_read_or(set, values, EVFIT_ESYSTEM);
 }
 
 static void mark(struct evfit_set *set, enum moment moment)
@@ -164,7 +176,7 @@ static void choose_read_path(struct evfit_set *set)
 	     group = group->next)
 		group_map_pages(group);
 	set->sole = sole_group(&set->layout);
-	set->fast = set->sole && set->sole->has_pages;
+	set->fast_thread = set->sole && set->sole->has_pages ? set->layout.thread : 0;
 }
 
 /* Reading the baseline also takes, in advance, the page faults of the first read. */

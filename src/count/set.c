@@ -72,7 +72,7 @@ static void close_events(struct evfit_set *set)
 {
 	layout_clear(&set->layout);
 	set->sole = NULL;
-	set->fast = false;
+	set->fast_thread = 0;
 	set->has_run = false;
 	set->closed = true;
 }
@@ -205,7 +205,7 @@ static int add_recipe(struct evfit_set *set, struct recipe *recipe)
 	}
 	set->slots[index] = slot;
 	set->sole = NULL;
-	set->fast = false;
+	set->fast_thread = 0;
 	set->has_run = false;
 	return index;
 }

@@ -10,7 +10,7 @@ struct evfit_set {
 	/* Most sets are one group, whose members are the slots in order. It is NULL for the rest.
 	 */
 	struct group *sole;
-	bool fast;		  /* the sole group can be read from user space */
+	uintptr_t fast_thread;	  /* that can read the sole group from user space, or 0 */
 	volatile uint32_t resets; /* a signal handler may reset during a read */
 	bool running;
 	bool has_run; /* since it was last opened or added to */
