@@ -11,13 +11,15 @@ static void values_come_in_the_order_added(void)
 {
 	int set = set_of("perf::MAJOR-FAULTS", "perf::TASK-CLOCK", "perf::PAGE-FAULTS");
 	long long values[4] = { -1, -1, -1, -1 };
+	const long long start = PAPI_get_real_nsec();
 
 	assert_ok(PAPI_start(set));
 	touch_pages(1000);
 	spin_ms(20);
 	assert_ok(PAPI_stop(set, values));
 	assert_faults(values[0], 0);
-	assert_spun(values[1], 20);
+	// The faults take time too, and under emulation much more than the spin.
+	assert_between(values[1], 18 * NS_PER_MS, (PAPI_get_real_nsec() - start) * 11 / 10);
 	assert_faults(values[2], 1000);
 	assert_int_equal(values[3], -1);
 }
