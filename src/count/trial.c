@@ -140,13 +140,15 @@ int trial_run(struct layout *layout)
 
 	for (const struct group *group = layout->groups; group; group = group->next) {
 		int status = EVFIT_OK;
+		bool runs;
 
 		if (!has_grown(layout, group))
 			continue;
 		grown++;
-		if (is_on_trial(layout, group) && can_run_here(group))
-			worth_running = true;
-		else
+		runs = is_on_trial(layout, group) && can_run_here(group);
+		worth_running = worth_running || runs;
+		/* The thread may move to the other core type before its trial is judged. */
+		if (!runs || pmu_is_core_type(group->lane.pmu))
 			status = leave_room_for_watchdog(group);
 		if (status != EVFIT_OK)
 			return status;
