@@ -120,9 +120,10 @@ static void the_distributions_own_tool_counts_on_this_library(void)
 	setenv("LD_TRACE_LOADED_OBJECTS", "1", 1);
 
 	char *output = run((const char *[]){ tool, NULL });
+	char library[PATH_MAX + 16];
 
-	require(strstr(output, directory),
-		"the tool is for another PAPI, or cannot reach this one");
+	snprintf(library, sizeof(library), "%s/libpapi.so", directory);
+	require(strstr(output, library), "the tool is for another PAPI, or cannot reach this one");
 	free(output);
 	unsetenv("LD_TRACE_LOADED_OBJECTS");
 	output = run((const char *[]){ tool, "task-clock:u", with_tsc ? "msr/tsc/" : NULL, NULL });

@@ -73,6 +73,7 @@ void fake_intel(void)
 		SOFTWARE_PMUS,
 		INTEL_FORMAT("cpu"), // NOLINT(bugprone-suspicious-missing-comma): joined on purpose
 		"cpu/type=4",
+		"cpu/perf_event_mux_interval_ms=4", // newer libpfm4 knows a PMU by it
 		"cpu/freeze_on_smi=1",
 		"cpu/events/cpu-cycles=event=0x3c",
 		"cpu/events/mem-loads=event=0xcd,umask=0x1,ldlat=3",

@@ -37,6 +37,8 @@ static void check_row(const struct table_row *row, void *argument)
 	struct query *query = argument;
 	struct formula formula;
 
+	if (!row->name && !query->name)
+		return; // from 7.2, PAPI's table also has headings for GPUs
 	if (row->fault)
 		test_fail("line %u: %s", row->line, row->fault);
 	if (formula_parse(row->postfix, row->term_count, &formula) != EVFIT_OK)
