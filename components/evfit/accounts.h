@@ -13,7 +13,7 @@ void accounts_stop(struct control *control);
 void accounts_begin_change(struct control *control);
 void accounts_end_change(void);
 /* Within a change: reports one event, even if it never ran. */
-void accounts_settle(struct control *control, int position);
+void accounts_settle(struct control *control, int index);
 /* With SETS_LOCK held: reports all of a set, with a run that is still going. */
 void accounts_close(struct control *control);
 

@@ -157,7 +157,7 @@ static void an_attached_set_counts_the_other_process(void)
 	int set = empty_set();
 	long long value;
 
-	while (!child) {
+	while (!child) { // NOLINT(bugprone-infinite-loop): the parent kills it
 		raise(SIGSTOP);
 		run_instructions(10 * MILLION);
 	}

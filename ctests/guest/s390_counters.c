@@ -118,7 +118,7 @@ static void overflow_is_refused_and_the_way_round_works(void)
 #define IN_USER_MODE(event)                                                                       \
 	{                                                                                         \
 		.name = "user_mode_of_" event, .run = user_mode_comes_from_the_problem_state_set, \
-		.roles = AS_BOTH, .data = event                                                   \
+		.roles = AS_BOTH, .data = (event)                                                 \
 	}
 
 static const struct test_case cases[] = {

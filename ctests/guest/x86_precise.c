@@ -52,6 +52,7 @@ static const struct row {
 static struct perf_event_attr last_opened;
 
 // Stands in for libc's, to see what the kernel accepted without asking the code under test.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's are reserved
 long syscall(long number, ...)
 {
 	long (*real)(long, ...);

@@ -44,7 +44,7 @@ static void check_row(const struct table_row *row, void *argument)
 	if (formula_parse(row->postfix, row->term_count, &formula) != EVFIT_OK)
 		test_fail("line %u: %s", row->line, evfit_last_error());
 	query->rows++;
-	if (!query->name || strcmp(row->name, query->name) != 0)
+	if (!query->name || !row->name || strcmp(row->name, query->name) != 0)
 		return;
 	query->sum[0] = '\0';
 	query->approximate = row->note && text_after(row->note, "approximate: ");
