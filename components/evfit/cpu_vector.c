@@ -11,6 +11,8 @@
 #define EVENTS_MAX 384
 /* Where counters are unlimited. Core caps overflowing events by it, so it cannot be 0. */
 #define OVERFLOWS_MAX 64
+/* TAU makes 16 sets a thread. Core walks them all whenever a thread ends, so no more. */
+#define SETS_RESERVED 4096
 #define INTEL_FIXED_COUNTERS 3
 
 /* From papi_libpfm4_events.h, which would bring in libpfm4's copy of the kernel's header. */
@@ -97,6 +99,19 @@ static void keep_refusals(void)
 	}
 }
 
+/* Core moves its table of sets as that grows, while other threads read it without a lock. */
+static void reserve_sets(void)
+{
+	DynamicArray_t *map = &_papi_hwi_system_info.global_eventset_map;
+	EventSetInfo_t **slots = map->fullSlots ? NULL : papi_calloc(SETS_RESERVED, sizeof(void *));
+
+	if (!slots)
+		return;
+	papi_free(map->dataSlotArray);
+	map->dataSlotArray = slots;
+	map->totalSlots = map->availSlots = SETS_RESERVED;
+}
+
 static int disable(int status)
 {
 	PAPI_component_info_t *const components[] = { info, &_evfit_vector.cmp_info };
@@ -122,6 +137,7 @@ static int init_component(int index)
 	report_start();
 	evfit_forget_probes();
 	keep_refusals();
+	reserve_sets();
 	complete_hardware_info();
 	result = evfit_permitted_domains();
 	if (result < 0)
