@@ -24,9 +24,15 @@ int catalog_open(void)
 
 	int version = PAPI_library_init(PAPI_VER_CURRENT);
 
-	if (version == PAPI_VER_CURRENT)
-		return STATUS_OK;
-	return failure("cannot start PAPI: %s", PAPI_strerror(version));
+	if (version != PAPI_VER_CURRENT)
+		return failure("cannot start PAPI: %s", PAPI_strerror(version));
+
+	const PAPI_component_info_t *component = PAPI_get_component_info(0);
+
+	/* An unreadable preset file. libevfit itself reports the other causes, event by event. */
+	if (component->disabled == PAPI_EINVAL)
+		return failure("%s", component->disabled_reason);
+	return STATUS_OK;
 }
 
 static void each_code(int code, enum event_kind kind, const struct walk *walk)

@@ -56,3 +56,6 @@ on z16-unauthorised doctor
 check "s390 shows the facility's versions and authorisations" \
 	prints 'versions 3 and 7, authorisation 0x0006' and prints '^Counter sets +basic, problem-state$' and \
 	prints '^  cause   .*extended counter set' and prints '^  fix     .*activation profile'
+
+run env PAPI_CSV_EVENT_FILE=missing.csv "$EVFIT" doctor
+check 'an unreadable preset file is named' exits 1 and says 'PAPI_CSV_EVENT_FILE=missing.csv'

@@ -63,6 +63,8 @@ static void what_is_not_available_is_no_hit(void)
 	assert_int_equal(data_source_access(S(OP, LOAD) | S(OP, STORE)), EVFIT_ACCESS_UNKNOWN);
 	assert_int_equal(data_source_tlb(S(TLB, L2)), EVFIT_TLB_UNKNOWN);
 	assert_string_equal(evfit_level_name((enum evfit_level)200), "unknown");
+	assert_string_equal(evfit_access_name(EVFIT_ACCESS_LOAD), "load");
+	assert_string_equal(evfit_tlb_name(EVFIT_TLB_MISS), "miss");
 }
 
 static void a_miss_is_never_a_hit(void)
