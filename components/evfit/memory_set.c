@@ -27,8 +27,9 @@ int memory_adopt(EventSetInfo_t *event_set)
 {
 	struct memory_set *set = event_set->ctl_state;
 
-	if (set->link)
+	if (set->enlisted)
 		return PAPI_OK;
+	set->enlisted = true;
 	component_lock(SETS_LOCK);
 	set->event_set = event_set;
 	set->process = getpid();
@@ -166,7 +167,7 @@ int memory_cleanup(hwd_control_state_t *state)
 {
 	struct memory_set *set = state;
 
-	if (!set->link)
+	if (!set->enlisted)
 		return PAPI_OK;
 	memory_end_run(set);
 	for (int i = 0; i < MEMORY_EVENTS_MAX; i++)
@@ -175,7 +176,7 @@ int memory_cleanup(hwd_control_state_t *state)
 	*set->link = set->next;
 	if (set->next)
 		set->next->link = set->link;
-	set->link = NULL;
+	set->enlisted = false;
 	component_unlock(SETS_LOCK);
 	return PAPI_OK;
 }

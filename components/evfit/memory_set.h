@@ -25,7 +25,8 @@ struct memory_set {
 	PAPI_overflow_handler_t handler;
 	EventSetInfo_t *event_set;
 	bool running;
-	pid_t process;			 /* whose runs the totals are */
+	bool enlisted; /* `link` would tell too, but other threads write to that */
+	pid_t process; /* whose runs the totals are */
 	struct memory_set *next, **link; /* among all that have had an event */
 };
 
