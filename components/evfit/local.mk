@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # The component. PAPI's own Makefile compiles it, by Rules.evfit.
 
-EXTRA_DIST += components/evfit
+# By name: a whole directory would bring its twin in the build tree along.
+EXTRA_DIST += $(component_files) $(wildcard $(srcdir)/components/evfit/*.h) components/evfit/Rules.evfit
 
 $(PAPI_PREFIX)/lib/libpapi.so: $(wildcard $(srcdir)/components/evfit/*.[ch]) \
 	components/evfit/Rules.evfit

@@ -4,7 +4,7 @@
 # One script a boot, named ARCHITECTURE-MACHINE.sh.
 GUESTS = $(filter-out s390x-live,\
 	$(basename $(notdir $(wildcard $(srcdir)/ctests/guest/machines/*.sh))))
-EXTRA_DIST += ctests/guest/machines ctests/guest/rig
+EXTRA_DIST += $(wildcard $(srcdir)/ctests/guest/machines/*.sh) ctests/guest/rig
 
 # What a guest finds under /ctests. Other directories may add to both lists.
 guest_programs = \
