@@ -2,7 +2,7 @@
 # The component. PAPI's own Makefile compiles it, by Rules.evfit.
 
 # By name: a whole directory would bring its twin in the build tree along.
-EXTRA_DIST += $(component_files) $(wildcard $(srcdir)/components/evfit/*.h) components/evfit/Rules.evfit
+EXTRA_DIST += $(wildcard $(srcdir)/components/evfit/*.[ch]) components/evfit/Rules.evfit
 
 $(PAPI_PREFIX)/lib/libpapi.so: $(wildcard $(srcdir)/components/evfit/*.[ch]) \
 	components/evfit/Rules.evfit
