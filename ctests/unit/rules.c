@@ -177,6 +177,36 @@ static void a_plan_is_recalled_only_for_the_same_question(void)
 	assert_false(memo_recall(request, &target, &plan));
 }
 
+// Keeps, then counts how many are recalled. A recalled plan must be the one that was kept.
+static uint32_t plans_recalled(uint32_t kept)
+{
+	struct request request = event_of("faults")->parts[0];
+	uint32_t recalled = 0;
+	struct plan plan;
+
+	for (uint32_t i = 0; i < kept; i++) {
+		request.attr.config = i;
+		memo_keep(&request, &target, (struct plan){ 0, i });
+	}
+	for (uint32_t i = 0; i < kept; i++) {
+		request.attr.config = i;
+		if (!memo_recall(&request, &target, &plan))
+			continue;
+		assert_int_equal(plan.fallbacks, i);
+		recalled++;
+	}
+	return recalled;
+}
+
+static void plans_do_not_push_each_other_out_until_there_is_no_room(void)
+{
+	for (int round = 0; round < 20; round++) {
+		assert_int_equal(plans_recalled(400), 400);
+		assert_between(plans_recalled(10000), 1000, 9999);
+		evfit_forget_probes();
+	}
+}
+
 static const struct test_case cases[] = {
 	TEST(only_an_open_domain_is_moved, AS_CALLER),
 	TEST(the_guest_bit_moves_both_ways_unless_written, AS_CALLER),
@@ -188,6 +218,7 @@ static const struct test_case cases[] = {
 	TEST(errnos_select_their_fallbacks, AS_CALLER),
 	TEST(no_choice_of_fallbacks_changes_what_was_written, AS_CALLER),
 	TEST(a_plan_is_recalled_only_for_the_same_question, AS_CALLER),
+	TEST(plans_do_not_push_each_other_out_until_there_is_no_room, AS_CALLER),
 };
 
 TEST_MAIN(cases)

@@ -5,7 +5,9 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#define ENTRIES 512
+#define ENTRIES 2048
+/* An entry lies within this many places of its own. Only when all are taken is one forgotten. */
+#define REACH 32
 #define PRECISE_BITS 2
 #define PLAN_MASK UINT64_C(0xfffff)
 
@@ -47,27 +49,56 @@ static uint64_t key_of(const struct request *request, const struct target *targe
 	return hash;
 }
 
+static bool answers(uint64_t entry, uint64_t key)
+{
+	return entry != 0 && (entry & ~PLAN_MASK) == (key & ~PLAN_MASK);
+}
+
 bool memo_recall(const struct request *request, const struct target *target, struct plan *plan)
 {
 	const uint64_t key = key_of(request, target);
-	const uint64_t entry = atomic_load_explicit(&entries[key % ENTRIES], memory_order_relaxed);
 
-	plan->precise = (uint32_t)(entry & PRECISE_MAX);
-	plan->fallbacks = (uint32_t)((entry & PLAN_MASK) >> PRECISE_BITS);
-	return entry != 0 && (entry & ~PLAN_MASK) == (key & ~PLAN_MASK);
+	for (uint64_t step = 0; step < REACH; step++) {
+		const uint64_t entry = entries[(key + step) % ENTRIES];
+
+		if (entry == 0)
+			break;
+		if (answers(entry, key)) {
+			plan->precise = (uint32_t)(entry & PRECISE_MAX);
+			plan->fallbacks = (uint32_t)((entry & PLAN_MASK) >> PRECISE_BITS);
+			return true;
+		}
+	}
+	return false;
 }
 
 void memo_keep(const struct request *request, const struct target *target, struct plan plan)
 {
 	const uint64_t key = key_of(request, target);
 	const uint64_t packed = (uint64_t)plan.fallbacks << PRECISE_BITS | plan.precise;
+	const uint64_t entry = (key & ~PLAN_MASK) | packed;
 
-	if (target->pid <= 0 && packed <= PLAN_MASK)
-		atomic_store_explicit(&entries[key % ENTRIES], (key & ~PLAN_MASK) | packed,
-				      memory_order_relaxed);
+	if (target->pid > 0 || packed > PLAN_MASK)
+		return;
+	for (uint64_t step = 0; step < REACH; step++) {
+		_Atomic uint64_t *place = &entries[(key + step) % ENTRIES];
+		uint64_t held = 0;
+
+		if (atomic_compare_exchange_strong(place, &held, entry))
+			return;
+		if (answers(held, key)) {
+			*place = entry;
+			return;
+		}
+	}
+	entries[key % ENTRIES] = entry;
 }
 
+/* The generation voids a plan that another thread keeps meanwhile; the rest only makes room. */
 void memo_forget_all(void)
 {
 	generation++;
+	for (size_t i = 0; i < ENTRIES; i++)
+		if (entries[i] != 0)
+			entries[i] = 0;
 }
