@@ -55,9 +55,6 @@ static int add_each_listed(char *output, const char *margin, const char *prefix)
 
 		int set = PAPI_NULL;
 
-		// Other components list their own events, which are not evfit's to vouch for.
-		if (PAPI_get_event_component(code_of(name)) != 0)
-			continue;
 		assert_ok(PAPI_create_eventset(&set));
 		expect_papi(PAPI_add_named_event(set, name), PAPI_OK, name, __FILE__, __LINE__);
 		destroy_set(set);
@@ -95,7 +92,13 @@ static void papi_native_avail_and_papi_component_avail_agree_with_add(void)
 	char *natives = run_utility("papi_native_avail", NULL);
 	char *components = run_utility("papi_component_avail", NULL);
 	const char *active = strstr(components, "Active components");
+	const char *heading = "Native Events in Component:";
+	char *first = strstr(natives, heading);
+	char *second = first ? strstr(first + 1, heading) : NULL;
 
+	// Later components are not this one's to vouch for: stock uncore lists PMUs that are absent.
+	if (second)
+		*second = '\0';
 	init_papi();
 
 	int count = add_each_listed(natives, "| ", "");
