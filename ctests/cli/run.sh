@@ -54,7 +54,7 @@ check 'another PAPI version is refused, with the fix' exits 1 and never_prints .
 run "$EVFIT" run ./script "$work/older"
 check 'and behind a script it gets a warning' says 'warning: .*older needs libpapi.so.6.0'
 
-if compile -o static -static -s -lpapi -lpfm -pthread 2>/dev/null; then
+if compile -o static -static -s -lpapi "$EVFIT_PAPI_PREFIX/lib/libpfm.a" -pthread 2>/dev/null; then
 	run "$EVFIT" run ./static
 else
 	skip 'the system has no static stock PAPI'
