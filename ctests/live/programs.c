@@ -96,7 +96,8 @@ static void papi_native_avail_and_papi_component_avail_agree_with_add(void)
 	char *first = strstr(natives, heading);
 	char *second = first ? strstr(first + 1, heading) : NULL;
 
-	// Later components are not this one's to vouch for: stock uncore lists PMUs that are absent.
+	// Later components are not this one's to vouch for: stock uncore lists PMUs that are
+	// absent.
 	if (second)
 		*second = '\0';
 	init_papi();

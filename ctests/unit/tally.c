@@ -7,6 +7,7 @@
 static struct group groups[2];
 static struct counter counters[2];
 static struct counter *members[2];
+static uint64_t counts[2][MOMENTS];
 static struct request part;
 static struct tally *tally;
 static uint32_t resets;
@@ -23,12 +24,14 @@ static void make_tally(size_t count)
 		tally->counters[i] = members[i] = &counters[i];
 		counters[i].group = &groups[i];
 		groups[i] = (struct group){ .members = &members[i], .count = 1 };
+		for (int moment = 0; moment < MOMENTS; moment++)
+			groups[i].counts[moment] = &counts[i][moment];
 	}
 }
 
 static void kernel_gives(size_t index, uint64_t count, uint64_t enabled, uint64_t running)
 {
-	counters[index].count[NOW] = count;
+	counts[index][NOW] = count;
 	groups[index].times[NOW] = (struct times){ running, enabled - running };
 }
 

@@ -8,6 +8,8 @@
 #include <stdint.h>
 
 #define PRECISE_MAX 3U
+/* A generic event names its core type in the high half of config. */
+#define EXTENDED_TYPE_SHIFT 32
 
 /* What the user wrote, which the policy never changes. */
 enum pin {

@@ -12,23 +12,36 @@
 
 #define CHILD_RETRIES 1000
 
-/* What read() gives. Without PERF_FORMAT_GROUP the one value stands in place of the number. */
-struct group_record {
-	uint64_t number;
-	uint64_t enabled;
-	uint64_t running;
-	uint64_t values[GROUP_MAX];
-};
+#define FIRST_ROOM 4
 
-#define RECORD_HEAD offsetof(struct group_record, values)
+static bool has_group_format(const struct group *group)
+{
+	return group->members[0]->fit.attr.read_format & PERF_FORMAT_GROUP;
+}
 
+static void set_count(struct group *group, size_t count)
+{
+	group->count = count;
+	group->record_size = offsetof(struct group_record, values) +
+			     (count && has_group_format(group) ? count * sizeof(uint64_t) : 0);
+}
+
+/* The arrays double at each power of two. */
 static bool make_room(struct group *group)
 {
+	const size_t room = group->count ? 2 * group->count : FIRST_ROOM;
 	struct counter **members;
 
-	if (group->count & (group->count - 1))
-		return true; /* the array doubles at each power of two */
-	members = realloc(group->members, (group->count ? 2 * group->count : 1) * sizeof(void *));
+	if ((group->count & (group->count - 1)) || (group->count && group->count < FIRST_ROOM))
+		return true;
+	for (int moment = 0; moment < MOMENTS; moment++) {
+		uint64_t *counts = realloc(group->counts[moment], room * sizeof(*counts));
+
+		if (!counts)
+			return false;
+		group->counts[moment] = counts;
+	}
+	members = realloc(group->members, room * sizeof(void *));
 	if (members)
 		group->members = members;
 	return members != NULL;
@@ -42,8 +55,14 @@ int group_append(struct group *group, int fd, const struct fit *fit, uint32_t se
 		close(fd);
 		return refuse_memory();
 	}
-	*counter = (struct counter){ .group = group, .fd = fd, .serial = serial, .fit = *fit };
-	group->members[group->count++] = counter;
+	*counter = (struct counter){
+		.group = group, .index = group->count, .fd = fd, .serial = serial, .fit = *fit
+	};
+	for (int moment = 0; moment < MOMENTS; moment++)
+		group->counts[moment][counter->index] = 0;
+	group->members[counter->index] = counter;
+	group->leader = group->members[0]->fd;
+	set_count(group, group->count + 1);
 	group->has_pages = false;
 	group->tried_pages = false;
 	return EVFIT_OK;
@@ -52,18 +71,26 @@ int group_append(struct group *group, int fd, const struct fit *fit, uint32_t se
 void group_truncate(struct group *group, uint32_t serial)
 {
 	while (group->count > 0 && group->members[group->count - 1]->serial >= serial) {
-		struct counter *counter = group->members[--group->count];
+		struct counter *counter = group->members[group->count - 1];
 
+		set_count(group, group->count - 1);
 		ring_unmap(&counter->ring);
 		close(counter->fd);
 		free(counter);
 	}
 }
 
+void group_free(struct group *group)
+{
+	for (int moment = 0; moment < MOMENTS; moment++)
+		free(group->counts[moment]);
+	free(group->members);
+	free(group);
+}
+
 int group_switch(const struct group *group, bool on)
 {
-	if (ioctl(group->members[0]->fd, on ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0) !=
-	    0)
+	if (ioctl(group->leader, on ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0) != 0)
 		return refuse_errno(errno, on ? "enabling the events" : "disabling the events");
 	return EVFIT_OK;
 }
@@ -105,58 +132,54 @@ static bool refresh_from_pages(struct group *group)
 	if (!user_page_times(group->members[0]->ring.page, &now->running, &now->missed))
 		return false;
 	for (size_t i = 0; i < group->count; i++)
-		if (!user_page_count(group->members[i]->ring.page, &group->members[i]->count[NOW]))
+		if (!user_page_count(group->members[i]->ring.page, &group->counts[NOW][i]))
 			return false;
 	return true;
 }
 
-/* While a child's copy of an inherited group is being made or torn down, reads give ECHILD. */
-static ssize_t read_record(int fd, struct group_record *record, size_t size)
+/* Not memcpy(), which may leave a count half written when a signal handler comes to read it. */
+static void copy_counts(volatile uint64_t *to, const uint64_t *from, size_t count)
 {
-	ssize_t length = read(fd, record, size);
-
-	for (int retry = 0; length < 0 && errno == ECHILD && retry < CHILD_RETRIES; retry++) {
-		sched_yield();
-		length = read(fd, record, size);
-	}
-	return length;
+	for (size_t i = 0; i < count; i++)
+		to[i] = from[i];
 }
 
-int group_read(struct group *group, int64_t *since_reset)
+int group_absorb(struct group *group, struct group_record *record, ssize_t length)
 {
-	const struct counter *leader = group->members[0];
-	const bool grouped = leader->fit.attr.read_format & PERF_FORMAT_GROUP;
-	const size_t size = RECORD_HEAD + (grouped ? group->count * sizeof(uint64_t) : 0);
-	struct group_record record; /* on the stack, since a signal handler may read meanwhile */
-	const ssize_t length = read_record(leader->fd, &record, size);
-	const uint64_t *counts = grouped ? record.values : &record.number;
-	struct counter *const *members = group->members;
+	const uint64_t *counts = has_group_format(group) ? record->values : &record->number;
 
+	/* While a child's copy of an inherited group is being made or torn down, reads fail. */
+	for (int retry = 0; length < 0 && errno == ECHILD && retry < CHILD_RETRIES; retry++) {
+		sched_yield();
+		length = group_fetch(group, record);
+	}
 	group->evicted = length == 0;
-	if (length != (ssize_t)size)
+	if (length != (ssize_t)group->record_size)
 		return length == 0 ? EVFIT_OK
 				   : refuse_errno(length < 0 ? errno : EIO, "reading the events");
-	group->times[NOW].running = record.running;
+	group->times[NOW].running = record->running;
 	group->times[NOW].missed =
-		record.enabled > record.running ? record.enabled - record.running : 0;
-	for (size_t i = 0, count = group->count; i < count; i++) {
-		members[i]->count[NOW] = counts[i];
-		if (since_reset)
-			since_reset[i] = (int64_t)(counts[i] - members[i]->count[AT_RESET]);
-	}
+		record->enabled > record->running ? record->enabled - record->running : 0;
+	copy_counts(group->counts[NOW], counts, group->count);
 	return EVFIT_OK;
+}
+
+int group_read(struct group *group)
+{
+	struct group_record record; /* on the stack, since a signal handler may read meanwhile */
+
+	return group_absorb(group, &record, group_fetch(group, &record));
 }
 
 int group_refresh(struct group *group, bool in_own_thread)
 {
 	if (in_own_thread && group->has_pages && refresh_from_pages(group))
 		return EVFIT_OK;
-	return group_read(group, NULL);
+	return group_read(group);
 }
 
 void group_mark(struct group *group, enum moment moment)
 {
 	group->times[moment] = group->times[NOW];
-	for (size_t i = 0; i < group->count; i++)
-		group->members[i]->count[moment] = group->members[i]->count[NOW];
+	copy_counts(group->counts[moment], group->counts[NOW], group->count);
 }

@@ -3,6 +3,8 @@
 #ifndef EVFIT_COUNT_GROUP_H
 #define EVFIT_COUNT_GROUP_H
 
+#include <unistd.h>
+
 #include "policy/policy.h"
 #include "ring/ring.h"
 
@@ -25,8 +27,8 @@ struct times {
 };
 
 struct counter {
-	uint64_t count[MOMENTS];
 	struct group *group;
+	size_t index;	  /* among its members */
 	struct ring ring; /* samples, or just the control page */
 	int fd;
 	uint32_t serial; /* of the add that opened it */
@@ -44,8 +46,11 @@ struct lane {
 
 struct group {
 	struct times times[MOMENTS];
-	struct counter **members; /* in the kernel's order, so the leader is first */
+	uint64_t *counts[MOMENTS]; /* of each member, side by side so that a read is one sweep */
+	struct counter **members;  /* in the kernel's order, so the leader is first */
 	size_t count;
+	size_t record_size;
+	int leader; /* the first member's descriptor */
 	struct group *next;
 	struct lane lane;
 	bool has_pages; /* every member can be read from user space */
@@ -53,10 +58,25 @@ struct group {
 	bool evicted; /* a pinned group that lost its counters, and so its count */
 };
 
+/* What read() gives. Without PERF_FORMAT_GROUP the one value stands in place of the number. */
+struct group_record {
+	uint64_t number;
+	uint64_t enabled;
+	uint64_t running;
+	uint64_t values[GROUP_MAX];
+};
+
+static inline uint64_t counter_at(const struct counter *counter, enum moment moment)
+{
+	return counter->group->counts[moment][counter->index];
+}
+
 /* The group takes over the descriptor, also on failure. */
 int group_append(struct group *group, int fd, const struct fit *fit, uint32_t serial);
 /* Closes the members that came with this add or a later one. */
 void group_truncate(struct group *group, uint32_t serial);
+/* For a group with no members left. */
+void group_free(struct group *group);
 
 int group_switch(const struct group *group, bool on);
 /* Tries once; without pages the group is read by system call. */
@@ -64,8 +84,16 @@ void group_map_pages(struct group *group);
 
 /* Updates the moment NOW. `in_own_thread` allows a user-space read. Safe in a signal handler. */
 int group_refresh(struct group *group, bool in_own_thread);
-/* The same, always by system call. It also gives each member's raw count since the reset. */
-int group_read(struct group *group, int64_t *since_reset);
+/* The same, always by system call. */
+int group_read(struct group *group);
 void group_mark(struct group *group, enum moment moment);
+
+/* The two halves of group_read(), for a caller that wants no frame between it and the kernel. */
+static inline ssize_t group_fetch(const struct group *group, struct group_record *record)
+{
+	return read(group->leader, record, group->record_size);
+}
+
+int group_absorb(struct group *group, struct group_record *record, ssize_t length);
 
 #endif

@@ -120,7 +120,6 @@ void place_undo(struct layout *layout, uint32_t serial)
 			continue;
 		}
 		*link = group->next;
-		free(group->members);
-		free(group);
+		group_free(group);
 	}
 }

@@ -59,14 +59,17 @@ static void compute_values(struct evfit_set *set, int64_t *values)
 		const struct counter *plain = binding->plain;
 
 		if (plain && ran_throughout(plain->group) &&
-		    plain->count[NOW] >= plain->count[AT_RESET])
-			values[slot] = (int64_t)(plain->count[NOW] - plain->count[AT_RESET]);
+		    counter_at(plain, NOW) >= counter_at(plain, AT_RESET))
+			values[slot] =
+				(int64_t)(counter_at(plain, NOW) - counter_at(plain, AT_RESET));
 		else if (binding->terms)
 			values[slot] = set_value(set, slot, AT_RESET);
 	}
 }
 
-static int read_groups(struct evfit_set *set, int64_t *values)
+/* Apart, so that read_by_kernel() stays small. */
+__attribute__((noinline)) static int read_groups(struct evfit_set *set, int64_t *values,
+						 int failure)
 {
 	uint32_t resets;
 
@@ -78,54 +81,70 @@ static int read_groups(struct evfit_set *set, int64_t *values)
 		return EVFIT_OK;
 	}
 	do {
-		int status;
-
 		resets = set->resets;
-		status = set_refresh(set);
-		if (status != EVFIT_OK)
-			return status;
+		if (set_refresh(set) != EVFIT_OK)
+			return failure;
 		compute_values(set, values);
 		atomic_signal_fence(memory_order_seq_cst);
 	} while (resets != set->resets);
 	return EVFIT_OK;
 }
 
-/* Out of line, so that the user-space read needs no stack frame. */
+/*
+ * Out of line, so that the user-space read needs no stack frame. It calls read() itself, since the
+ * kernel's guards against speculation make the CPU mispredict each return after a system call.
+ */
 __attribute__((noinline)) static int read_by_kernel(struct evfit_set *set, int64_t *values,
 						    int failure)
 {
 	const uint32_t resets = set->resets;
+	struct group *group = set->sole;
+	struct group_record record;
+	ssize_t length;
 
-	if (set->sole && set->has_run) {
-		if (group_read(set->sole, values) != EVFIT_OK)
-			return failure;
-		if (!ran_throughout(set->sole))
-			compute_values(set, values);
-		atomic_signal_fence(memory_order_seq_cst);
-		if (resets == set->resets)
-			return EVFIT_OK;
+	if (!group)
+		return read_groups(set, values, failure);
+	length = group_fetch(group, &record);
+	if (length == (ssize_t)group->record_size && !group->evicted &&
+	    record.enabled - record.running == group->times[AT_RESET].missed) {
+		const uint64_t *base = group->counts[AT_RESET];
+		uint64_t *now = group->counts[NOW];
+
+		group->times[NOW] =
+			(struct times){ record.running, record.enabled - record.running };
+		for (size_t i = 0, count = group->count; i < count; i++) {
+			now[i] = record.values[i];
+			values[i] = (int64_t)(record.values[i] - base[i]);
+		}
+	} else if (group_absorb(group, &record, length) == EVFIT_OK) {
+		compute_values(set, values);
+	} else {
+		return failure;
 	}
-	return read_groups(set, values) == EVFIT_OK ? EVFIT_OK : failure;
+	atomic_signal_fence(memory_order_seq_cst);
+	return resets == set->resets ? EVFIT_OK : read_groups(set, values, failure);
 }
 
 int evfit_set_read_or(struct evfit_set *set, int64_t *values, int failure)
 {
 	const struct group *group = set->sole;
+	const volatile uint64_t *bases;
+	struct counter *const *members;
 	user_page *page;
 	size_t i;
 
 	if (set->fast_thread != thread_identity() || set->layout.process != process_generation)
 		return read_by_kernel(set, values, failure);
 	/* The leader comes last, since only its times tell whether the group ran throughout. */
+	bases = group->counts[AT_RESET];
+	members = group->members;
 	i = group->count;
 	do {
-		const struct counter *counter = group->members[--i];
-		/* The baseline first, so that a signal handler's reset leaves the value positive.
-		 */
-		const uint64_t base = *(const volatile uint64_t *)&counter->count[AT_RESET];
+		/* The baseline first, so that a handler's reset leaves the value positive. */
+		const uint64_t base = bases[--i];
 		uint64_t count;
 
-		page = counter->ring.page;
+		page = members[i]->ring.page;
 		if (!user_page_count(page, &count))
 			return read_by_kernel(set, values, failure);
 		values[i] = (int64_t)(count - base);
@@ -162,21 +181,13 @@ static struct group *sole_group(const struct layout *layout)
 {
 	struct group *group = layout->groups;
 
-	if (!group || group->next || group->count != layout->binding_count)
+	if (!group || group->next || group->count != layout->binding_count ||
+	    !(group->members[0]->fit.attr.read_format & PERF_FORMAT_GROUP))
 		return NULL;
 	for (size_t slot = 0; slot < group->count; slot++)
 		if (layout->bindings[slot].plain != group->members[slot])
 			return NULL;
 	return group;
-}
-
-static void choose_read_path(struct evfit_set *set)
-{
-	for (struct group *group = set->layout.groups; group && set->layout.target.user_read;
-	     group = group->next)
-		group_map_pages(group);
-	set->sole = sole_group(&set->layout);
-	set->fast_thread = set->sole && set->sole->has_pages ? set->layout.thread : 0;
 }
 
 /* Reading the baseline also takes, in advance, the page faults of the first read. */
@@ -186,7 +197,9 @@ static int prepare(struct evfit_set *set)
 
 	if (status != EVFIT_OK)
 		return status;
-	choose_read_path(set);
+	for (struct group *group = set->layout.groups; group && set->layout.target.user_read;
+	     group = group->next)
+		group_map_pages(group);
 	status = overflow_restart(&set->layout);
 	return status == EVFIT_OK ? evfit_set_reset(set) : status;
 }
@@ -207,13 +220,12 @@ static int enable(const struct evfit_set *set, bool hardware)
 
 int evfit_set_start(struct evfit_set *set)
 {
-	int status;
+	int status = set_require_stopped(set);
 
-	if (set->running)
-		return evfit_refuse(EVFIT_EINVALID, "stop the set first", "the set is running");
+	if (status != EVFIT_OK)
+		return status;
 	status = prepare(set);
-	/* A group is unreadable if a child inherited it, or kept a member open, before it changed.
-	 */
+	/* A group that changed after a child inherited it, or kept a member open, is unreadable. */
 	if (status == EVFIT_ESYSTEM && set_reopen(set) == EVFIT_OK)
 		status = prepare(set);
 	if (status != EVFIT_OK)
@@ -221,6 +233,8 @@ int evfit_set_start(struct evfit_set *set)
 	mark(set, AT_START);
 	set->running = true;
 	set->has_run = true;
+	set->sole = sole_group(&set->layout);
+	set->fast_thread = set->sole && set->sole->has_pages ? set->layout.thread : 0;
 	/* Hardware last, so that it counts as little of this as can be. */
 	status = enable(set, false);
 	if (status == EVFIT_OK)

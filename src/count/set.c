@@ -68,12 +68,17 @@ static int build(const struct evfit_set *set, const struct target *target, bool 
 	return EVFIT_OK;
 }
 
-static void close_events(struct evfit_set *set)
+static void forget_runs(struct evfit_set *set)
 {
-	layout_clear(&set->layout);
 	set->sole = NULL;
 	set->fast_thread = 0;
 	set->has_run = false;
+}
+
+static void close_events(struct evfit_set *set)
+{
+	layout_clear(&set->layout);
+	forget_runs(set);
 	set->closed = true;
 }
 
@@ -121,7 +126,7 @@ static int give_up(struct evfit_set *set, int status)
 	return status;
 }
 
-static int require_stopped(const struct evfit_set *set)
+int set_require_stopped(const struct evfit_set *set)
 {
 	if (!set->running)
 		return EVFIT_OK;
@@ -153,7 +158,7 @@ int evfit_set_configure(struct evfit_set *set, const struct evfit_options *optio
 {
 	struct target target;
 	bool multiplex = false;
-	int status = require_stopped(set);
+	int status = set_require_stopped(set);
 
 	if (status == EVFIT_OK)
 		status = read_options(options, &target, &multiplex);
@@ -204,16 +209,14 @@ static int add_recipe(struct evfit_set *set, struct recipe *recipe)
 		return status;
 	}
 	set->slots[index] = slot;
-	set->sole = NULL;
-	set->fast_thread = 0;
-	set->has_run = false;
+	forget_runs(set);
 	return index;
 }
 
 int set_add_quietly(struct evfit_set *set, const char *name)
 {
 	struct recipe *recipe = NULL;
-	int result = require_stopped(set);
+	int result = set_require_stopped(set);
 
 	if (!name)
 		name = "";
@@ -253,7 +256,7 @@ int set_try(struct evfit_set *set, const char *name)
 /* Closing just its counters would not do: a forked child's copies keep them in their group. */
 int evfit_set_remove(struct evfit_set *set, int slot)
 {
-	const int status = set->running ? require_stopped(set) : set_check_slot(set, slot);
+	const int status = set->running ? set_require_stopped(set) : set_check_slot(set, slot);
 
 	if (status != EVFIT_OK)
 		return status;
@@ -265,7 +268,7 @@ int evfit_set_remove(struct evfit_set *set, int slot)
 
 int evfit_set_sample(struct evfit_set *set, int slot, const struct evfit_sampling *sampling)
 {
-	int status = set->running ? require_stopped(set) : set_check_slot(set, slot);
+	int status = set->running ? set_require_stopped(set) : set_check_slot(set, slot);
 	struct evfit_sampling before;
 
 	if (status != EVFIT_OK)

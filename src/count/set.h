@@ -7,8 +7,7 @@
 
 struct evfit_set {
 	struct layout layout;
-	/* Most sets are one group, whose members are the slots in order. It is NULL for the rest.
-	 */
+	/* Most sets are one group, whose members are the slots in order. NULL until it has run. */
 	struct group *sole;
 	uintptr_t fast_thread;	  /* that can read the sole group from user space, or 0 */
 	volatile uint32_t resets; /* a signal handler may reset during a read */
@@ -24,6 +23,7 @@ struct evfit_set {
 int set_reopen(struct evfit_set *set);
 /* Reopens a set that is closed, or that a forked child has inherited. */
 int set_make_usable(struct evfit_set *set);
+int set_require_stopped(const struct evfit_set *set);
 int set_check_slot(const struct evfit_set *set, int slot);
 int set_refresh(struct evfit_set *set);
 /* The value since a moment. Reading since the reset keeps estimates from falling. */

@@ -28,7 +28,7 @@ static struct interval counter_interval(const struct counter *counter, enum mome
 	const uint64_t running = rise(times[since].running, times[NOW].running);
 
 	return (struct interval){
-		.count = rise(counter->count[since], counter->count[NOW]),
+		.count = rise(counter_at(counter, since), counter_at(counter, NOW)),
 		.enabled = running + rise(times[since].missed, times[NOW].missed),
 		.running = running,
 	};

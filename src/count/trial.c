@@ -48,7 +48,9 @@ static int leave_room_for_watchdog(const struct group *group)
 	if (group->count < 2 || evfit_settings().nmi_watchdog != 1)
 		return EVFIT_OK;
 	spare.attr.type = PERF_TYPE_HARDWARE;
-	spare.attr.config = pmu_is_core_type(spare.pmu) ? (uint64_t)spare.pmu->id.type << 32 : 0;
+	spare.attr.config = pmu_is_core_type(spare.pmu)
+				    ? (uint64_t)spare.pmu->id.type << EXTENDED_TYPE_SHIFT
+				    : 0;
 	spare.attr.config1 = 0;
 	spare.attr.config2 = 0;
 	spare.attr.precise_ip = 0;
@@ -75,7 +77,7 @@ static int watch(struct layout *layout, const struct group **starved)
 	for (struct group *group = layout->groups; group; group = group->next) {
 		const uint64_t before = group->times[NOW].running;
 		const bool watched = is_on_trial(layout, group);
-		const int status = watched ? group_read(group, NULL) : EVFIT_OK;
+		const int status = watched ? group_read(group) : EVFIT_OK;
 
 		if (status != EVFIT_OK)
 			return status;

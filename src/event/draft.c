@@ -6,7 +6,6 @@
 #include "event/generic.h"
 #include "machine/pmu.h"
 
-#define EXTENDED_TYPE_SHIFT 32
 #define CPUM_CF_NUMBER_MAX 0xffff
 
 static const struct pmu *serving_pmu(uint32_t type, uint64_t config)
