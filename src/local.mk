@@ -8,6 +8,7 @@ EXTRA_DIST += src/libevfit.map
 src_libinternal_la_SOURCES =
 
 src_libinternal_la_SOURCES += \
+	src/base/array.h \
 	src/base/error.c \
 	src/base/error.h \
 	src/base/json.c \

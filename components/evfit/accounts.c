@@ -127,7 +127,8 @@ __attribute__((destructor)) void accounts_publish(void)
 {
 	if (!report_wanted() || !component_lock_soon(SETS_LOCK))
 		return;
-	for (struct control *control = controls_first(); control; control = control->next)
+	for (struct control *control = controls_first(); control;
+	     control = LIST_NEXT(control, others))
 		accounts_close(control);
 	memory_close_accounts();
 	report_write();

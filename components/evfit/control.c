@@ -7,12 +7,13 @@
 #include <string.h>
 
 #include "accounts.h"
+#include "base/array.h"
 
-static struct control *controls;
+static LIST_HEAD(, control) controls;
 
 struct control *controls_first(void)
 {
-	return controls;
+	return LIST_FIRST(&controls);
 }
 
 int control_init(hwd_control_state_t *state)
@@ -57,11 +58,7 @@ int control_open(struct control *control)
 		return status;
 	component_lock(SETS_LOCK);
 	control->set = set;
-	control->next = controls;
-	control->link = &controls;
-	if (controls)
-		controls->link = &control->next;
-	controls = control;
+	LIST_INSERT_HEAD(&controls, control, others);
 	component_unlock(SETS_LOCK);
 	return EVFIT_OK;
 }
@@ -75,9 +72,7 @@ static void close_control(struct control *control)
 	component_lock(SETS_LOCK);
 	accounts_close(control);
 	control->set = NULL; /* first, for the sake of a signal that is on its way */
-	*control->link = control->next;
-	if (control->next)
-		control->next->link = control->link;
+	LIST_REMOVE(control, others);
 	component_unlock(SETS_LOCK);
 	evfit_set_free(set);
 	free(control->values);
@@ -96,10 +91,10 @@ int control_cleanup(hwd_control_state_t *state)
 
 void controls_abandon(void)
 {
-	while (controls) {
-		EventSetInfo_t *event_set = controls->event_set;
+	for (struct control *control; (control = controls_first());) {
+		EventSetInfo_t *event_set = control->event_set;
 
-		close_control(controls);
+		close_control(control);
 		if (event_set)
 			free_abandoned_set(event_set);
 	}
@@ -107,22 +102,22 @@ void controls_abandon(void)
 
 static bool make_room(struct control *control)
 {
-	const size_t count = (size_t)control->position_count + 1;
+	const size_t count = (size_t)control->position_count;
 	struct position *positions;
 	int64_t *values;
 
 	for (int i = 0; i < control->position_count; i++)
 		if (!control->positions[i].native)
 			return true;
-	positions = realloc(control->positions, count * sizeof(*positions));
+	positions = array_reserve(control->positions, count, count + 1, sizeof(*positions));
 	if (!positions)
 		return false;
 	control->positions = positions;
-	values = realloc(control->values, count * sizeof(*values));
+	values = array_reserve(control->values, count, count + 1, sizeof(*values));
 	if (!values)
 		return false;
 	control->values = values;
-	values[count - 1] = 0;
+	values[count] = 0;
 	positions[control->position_count++] = (struct position){ .native = NULL };
 	return true;
 }

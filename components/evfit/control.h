@@ -4,6 +4,7 @@
 #define EVFIT_CONTROL_H
 
 #include <signal.h>
+#include <sys/queue.h>
 
 #include "natives.h"
 #include "report.h"
@@ -39,8 +40,8 @@ struct control {
 	unsigned int backlog; /* handlers in a row that ended with another overflow waiting */
 
 	EventSetInfo_t *event_set;
-	pid_t process;		      /* whose runs the totals are */
-	struct control *next, **link; /* among all that have a set */
+	pid_t process;		    /* whose runs the totals are */
+	LIST_ENTRY(control) others; /* that have a set */
 };
 
 int control_init(hwd_control_state_t *state);

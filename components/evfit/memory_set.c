@@ -6,7 +6,7 @@
 
 #include "overflow.h"
 
-static struct memory_set *sets;
+static LIST_HEAD(, memory_set) sets;
 
 int memory_init(hwd_control_state_t *state)
 {
@@ -33,11 +33,7 @@ int memory_adopt(EventSetInfo_t *event_set)
 	component_lock(SETS_LOCK);
 	set->event_set = event_set;
 	set->process = getpid();
-	set->next = sets;
-	set->link = &sets;
-	if (sets)
-		sets->link = &set->next;
-	sets = set;
+	LIST_INSERT_HEAD(&sets, set, others);
 	component_unlock(SETS_LOCK);
 	return PAPI_OK;
 }
@@ -59,7 +55,7 @@ static void settle(const struct memory_set *set, struct memory_event *event)
 
 void memory_close_accounts(void)
 {
-	for (struct memory_set *set = sets; set; set = set->next) {
+	for (struct memory_set *set = LIST_FIRST(&sets); set; set = LIST_NEXT(set, others)) {
 		memory_end_run(set);
 		for (int i = 0; i < MEMORY_EVENTS_MAX; i++)
 			settle(set, &set->events[i]);
@@ -173,9 +169,7 @@ int memory_cleanup(hwd_control_state_t *state)
 	for (int i = 0; i < MEMORY_EVENTS_MAX; i++)
 		replace(set, i, (struct memory_event){ .native = NULL });
 	component_lock(SETS_LOCK);
-	*set->link = set->next;
-	if (set->next)
-		set->next->link = set->link;
+	LIST_REMOVE(set, others);
 	set->enlisted = false;
 	component_unlock(SETS_LOCK);
 	return PAPI_OK;
@@ -183,10 +177,10 @@ int memory_cleanup(hwd_control_state_t *state)
 
 int memory_abandon(void)
 {
-	while (sets) {
-		EventSetInfo_t *event_set = sets->event_set;
+	for (struct memory_set *set; (set = LIST_FIRST(&sets));) {
+		EventSetInfo_t *event_set = set->event_set;
 
-		memory_cleanup(sets);
+		memory_cleanup(set);
 		free_abandoned_set(event_set);
 	}
 	return PAPI_OK;

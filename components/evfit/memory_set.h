@@ -3,6 +3,8 @@
 #ifndef EVFIT_MEMORY_SET_H
 #define EVFIT_MEMORY_SET_H
 
+#include <sys/queue.h>
+
 #include "memory_hooks.h"
 #include "natives.h"
 #include "report.h"
@@ -25,9 +27,9 @@ struct memory_set {
 	PAPI_overflow_handler_t handler;
 	EventSetInfo_t *event_set;
 	bool running;
-	bool enlisted; /* `link` would tell too, but other threads write to that */
+	bool enlisted; /* `others` would tell too, but other threads write to that */
 	pid_t process; /* whose runs the totals are */
-	struct memory_set *next, **link; /* among all that have had an event */
+	LIST_ENTRY(memory_set) others; /* that have had an event */
 };
 
 int memory_init(hwd_control_state_t *state);

@@ -7,12 +7,11 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "base/array.h"
 #include "base/error.h"
 #include "ring/user_page.h"
 
 #define CHILD_RETRIES 1000
-
-#define FIRST_ROOM 4
 
 static bool has_group_format(const struct group *group)
 {
@@ -26,22 +25,20 @@ static void set_count(struct group *group, size_t count)
 			     (count && has_group_format(group) ? count * sizeof(uint64_t) : 0);
 }
 
-/* The arrays double at each power of two. */
 static bool make_room(struct group *group)
 {
-	const size_t room = group->count ? 2 * group->count : FIRST_ROOM;
+	const size_t count = group->count;
 	struct counter **members;
 
-	if ((group->count & (group->count - 1)) || (group->count && group->count < FIRST_ROOM))
-		return true;
 	for (int moment = 0; moment < MOMENTS; moment++) {
-		uint64_t *counts = realloc(group->counts[moment], room * sizeof(*counts));
+		uint64_t *counts =
+			array_reserve(group->counts[moment], count, count + 1, sizeof(*counts));
 
 		if (!counts)
 			return false;
 		group->counts[moment] = counts;
 	}
-	members = realloc(group->members, room * sizeof(void *));
+	members = array_reserve(group->members, count, count + 1, sizeof(void *));
 	if (members)
 		group->members = members;
 	return members != NULL;

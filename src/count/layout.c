@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "base/error.h"
 #include "base/process.h"
 
@@ -215,7 +216,8 @@ static bool make_room(struct layout *layout, size_t index)
 
 	if (index < layout->binding_count)
 		return true;
-	bindings = realloc(layout->bindings, (index + 1) * sizeof(*bindings));
+	bindings = array_reserve(layout->bindings, layout->binding_count, index + 1,
+				 sizeof(*bindings));
 	if (!bindings)
 		return false;
 	memset(bindings + layout->binding_count, 0,

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "base/error.h"
 #include "base/process.h"
 
@@ -176,7 +177,7 @@ static int free_slot(struct evfit_set *set)
 	for (size_t i = 0; i < set->slot_count; i++)
 		if (!set->slots[i].recipe)
 			return (int)i;
-	slots = realloc(set->slots, (set->slot_count + 1) * sizeof(*slots));
+	slots = array_reserve(set->slots, set->slot_count, set->slot_count + 1, sizeof(*slots));
 	if (!slots)
 		return refuse_memory();
 	slots[set->slot_count] = (struct slot){ .recipe = NULL };
