@@ -26,3 +26,15 @@ ctests_bench_samples_LDADD = $(EVFIT_LIBS)
 bench-samples: all
 	$(AM_V_at)$(MAKE) $(AM_MAKEFLAGS) ctests/bench/samples
 	$(AM_V_at)ctests/bench/samples
+
+# `make bench-instructions` counts the hardware path's instructions in the aarch64 guest.
+check_PROGRAMS += ctests/bench/instructions
+ctests_bench_instructions_LDADD = $(PAPI_LIBS)
+EXTRA_DIST += ctests/bench/instructions.sh
+
+.PHONY: bench-instructions
+bench-instructions: MAKEOVERRIDES =
+bench-instructions: guest-root-aarch64
+	$(AM_V_at)$(MAKE) $(AM_MAKEFLAGS) -C $(call guest_tree,aarch64) stock-papi \
+		ctests/bench/instructions
+	$(AM_V_at)$(srcdir)/ctests/bench/instructions.sh guests/aarch64/root $(call guest_tree,aarch64)
