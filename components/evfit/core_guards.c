@@ -26,20 +26,53 @@ static void explain_missing_preset(const hwi_presets_t *preset)
 	refused(preset->symbol, EVFIT_EUNKNOWN);
 }
 
-/* Core refuses these by itself, which would leave evfit_last_error() telling of something else. */
+static bool has_overflowing_term(const EventSetInfo_t *event_set, const hwi_presets_t *preset)
+{
+	for (unsigned int i = 0; preset && i < preset->count; i++)
+		for (int k = 0; k < event_set->overflow.event_counter; k++)
+			if (event_set->overflow.EventCode[k] == (int)preset->code[i])
+				return true;
+	return false;
+}
+
+static void explain_cores_refusal(const EventSetInfo_t *event_set, int event_code, int result)
+{
+	const hwi_presets_t *preset = presets_find(event_code);
+	const int owner = _papi_hwi_component_index(event_code);
+
+	if (owner < 0 || event_set->CmpIdx < 0)
+		return;
+	if (owner != event_set->CmpIdx)
+		evfit_refuse(EVFIT_EINVALID, "make a set for each component",
+			     "the event belongs to the component %s, and the set to %s",
+			     _papi_hwd[owner]->cmp_info.name,
+			     _papi_hwd[event_set->CmpIdx]->cmp_info.name);
+	else if (_papi_hwi_lookup_EventCodeIndex(event_set, (unsigned int)event_code) >= 0)
+		evfit_refuse(EVFIT_ECONFLICT, "add each event once",
+			     "the set has this event already");
+	else if (has_overflowing_term(event_set, preset))
+		evfit_refuse(EVFIT_ECONFLICT, "add it before you call PAPI_overflow",
+			     "%.100s: one of its terms overflows in this set", preset->symbol);
+	else if (result == PAPI_ECOUNT ||
+		 event_set->NumberOfEvents == _papi_hwd[owner]->cmp_info.num_mpx_cntrs)
+		evfit_refuse(EVFIT_ECONFLICT, "use fewer events",
+			     "the set is full: PAPI takes %d events in it, terms included",
+			     _papi_hwd[owner]->cmp_info.num_mpx_cntrs);
+	evfit_log_refusal();
+}
+
+/* Core refuses some adds by itself, which would leave evfit_last_error() telling of another. */
 int __wrap__papi_hwi_add_event(EventSetInfo_t *event_set, int event_code)
 {
 	const hwi_presets_t *preset = presets_find(event_code);
-	const int result = __real__papi_hwi_add_event(event_set, event_code);
+	int result;
 
-	if (result < PAPI_OK && preset && preset->symbol && preset->count == 0) {
+	evfit_clear_refusal();
+	result = __real__papi_hwi_add_event(event_set, event_code);
+	if (result < PAPI_OK && preset && preset->symbol && preset->count == 0)
 		explain_missing_preset(preset);
-	} else if (result == PAPI_ECNFLCT &&
-		   _papi_hwi_lookup_EventCodeIndex(event_set, (unsigned int)event_code) >= 0) {
-		evfit_refuse(EVFIT_ECONFLICT, "add each event once",
-			     "the set has this event already");
-		evfit_log_refusal();
-	}
+	else if (result < PAPI_OK && evfit_last_refusal()->status == EVFIT_OK)
+		explain_cores_refusal(event_set, event_code, result);
 	return result;
 }
 
