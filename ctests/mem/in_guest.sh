@@ -47,7 +47,7 @@ check 'from re-armed faults' shows '"samples_include_first_touches": false'
 
 sample -e MEM_FAULTS /ctests/mem/programs/objects
 check 'globals are named' shows '"name": "private_table", "samples": 40,'
-check 'heap blocks are found from page addresses' shows '"samples": 41, "first_touches": 41, "kind": "heap"'
+check 'heap blocks are found from page addresses' shows '"samples": 41, "first_touches": 41, "weight": 41, "kind": "heap"'
 check 'stacks are unwound' shows '"name": "make_array \(objects\)[^"]*", "samples": 54,.*"callers": \[ "[a-z_]* \(objects\)"'
 check "a thread's stack" shows '"name": "stack of thread 1", "samples": (5[89]|6[0-9]),'
 

@@ -47,6 +47,25 @@ check 'a page never replaces samples' exits 1 and says 'is a sample file' and gr
 run "$EVFIT" report --html /dev/full samples
 check 'a page that cannot be written is an error' exits 1 and says 'No space left'
 
+# In units of the loads' period, of ten samples: table 3 * 10, grid 2 * 10 + 4, the other 1.
+mkdir mixed
+STORE_PERIOD=100070 "$synthesise" 0 9600 >mixed/0.mem
+report_on mixed
+check 'samples are weighed by their periods, and still counted' holds '.weight == 55 * 960 * 10007 and
+	(.objects[:2] | map([.name, .samples, .weight / 960 / 10007])) == [["table", 2880, 30], ["grid", 5760, 24]]'
+check 'so are the code, the levels and the latency' holds '.objects[1] | .code[0].line == 2 and
+	.levels == {L2: 1920, RAM: 3840} and .weights.levels.L2 == 5 * .weights.levels.RAM and .latency.mean == 70'
+run "$EVFIT" report mixed
+check 'the text shows the weights, and says so' prints '^ +43\.6% +5,760 +230,561,280 +70 .* grid$' and \
+	prints '83\.3%  relax<double> \(solver.cpp:2\)' and prints 'L2 83\.3%, RAM 16\.7%$' and \
+	prints 'loads 16\.7%, stores 83\.3%' and prints 'TLB misses +83\.3%' and prints 'different periods'
+run "$EVFIT" report --html out mixed
+check 'as does the page' prints '43\.6% of the events.* 83\.3% TLB' and prints '>230,561,280<' and \
+	prints '>83\.3%<.*<td>L2' and prints '>83\.3%<.*solver.cpp:2' and prints 'up to 3,002,100 events a cell'
+"$synthesise" 1 9600 >mixed/1.mem
+run "$EVFIT" report mixed
+check 'and the busiest rank is the heaviest' prints '86,460,480 to 230,561,280 events; most in rank 0'
+
 truncate -s 100000 samples/2.mem
 echo 'some notes' >samples/notes.txt
 : >samples/empty.mem

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // synthesise RANK SAMPLES [OBJECTS] >FILE: a sample file, as if from hardware, with known shares.
 // Of every ten samples, `grid` has six, `table` three and the OBJECTS others one. Rank 1 has no
-// `table`, and gives those to `grid`.
+// `table`, and gives those to `grid`. With STORE_PERIOD set, the samples of `table`, and those of
+// `grid` from L2, are stores of that period.
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -18,6 +19,7 @@ enum {
 };
 
 static struct writer writer;
+static uint64_t store_period;
 
 #define PUT(...) writer_put(&writer, &(struct record){ __VA_ARGS__ })
 
@@ -65,6 +67,11 @@ static struct sample_record sample_at(uint64_t rank, uint64_t index, uint64_t co
 		sample.access = sample.level = sample.tlb = 0;
 		sample.latency = MISSING;
 	}
+	if (store_period && (turn < 2 || sample.object == TABLE)) {
+		sample.access = EVFIT_ACCESS_STORE;
+		sample.tlb = EVFIT_TLB_MISS;
+		sample.period = store_period;
+	}
 	return sample;
 }
 
@@ -74,7 +81,9 @@ int main(int argc, char **argv)
 		return 2;
 	const uint64_t rank = strtoull(argv[1], NULL, 10), count = strtoull(argv[2], NULL, 10);
 	const uint64_t others = argc > 3 ? strtoull(argv[3], NULL, 10) : 1;
+	const char *period = getenv("STORE_PERIOD");
 
+	store_period = period ? strtoull(period, NULL, 10) : 0;
 	writer_start(&writer, STDOUT_FILENO);
 	PUT(RECORD_RUN, .run = { 1700000000000000000 + rank, 1, rank, 100000, "0.1.0", "node",
 				 "./app <in", "Made-up samples", "Sees nothing real." });

@@ -52,7 +52,8 @@ static void print_title(FILE *out, const struct profile *profile)
 	fprintf(out, "<p class=\"faint\">%s samples in %s",
 		count_label(profile->tally.samples).text, duration_label(profile->duration).text);
 	if (profile->inputs.count > 1)
-		fprintf(out, " &middot; %zu ranks", profile->inputs.count);
+		fprintf(out, " &middot; %zu %s", profile->inputs.count,
+			run->rank == MISSING ? "files" : "ranks");
 	put(out, " &middot; ", run->host, " &middot; ");
 	fprintf(out, "%s</p></header>\n", date_label(run->started).text);
 }
@@ -63,22 +64,25 @@ static void print_table(FILE *out, const struct profile *profile, size_t shown)
 		"<section><table><thead><tr><th class=\"n\">Share</th><th "
 		"class=\"wide\">Object</th>"
 		"<th>Kind</th><th class=\"n\">Size</th><th "
-		"class=\"n\">Samples</th>%s%s</tr></thead><tbody>\n",
+		"class=\"n\">Samples</th>%s%s%s</tr></thead><tbody>\n",
+		profile->mixes_periods ? "<th class=\"n\">Events</th>" : "",
 		shows_first_touches(profile) ? "<th class=\"n\">First touches</th>" : "",
 		profile->has_latency ? "<th class=\"n\">Mean latency</th>" : "");
 	for (size_t i = 0; i < shown; i++) {
 		const struct object *object = profile->objects.items[i];
 
 		fputs("<tr>", out);
-		put_percent_cell(out, percent(object->tally.samples, profile->tally.samples));
+		put_percent_cell(out, percent(object->tally.weight, profile->tally.weight));
 		fprintf(out, "<td><a href=\"#object%zu\">", i + 1);
 		put(out, "", object->name, "</a></td>");
 		put(out, "<td>", kind_label(object->kind), "</td>");
 		put_number_cell(out, object->size ? size_label(object->size).text : "");
 		put_number_cell(out, count_label(object->tally.samples).text);
+		if (profile->mixes_periods)
+			put_number_cell(out, weight_label(profile, object->tally.weight).text);
 		if (shows_first_touches(profile))
 			put_number_cell(out, count_label(object->tally.first_touches).text);
-		if (object->timed_samples)
+		if (object->weighed.timed > 0)
 			fprintf(out, "<td class=\"n\">%.0f cycles</td>", mean_latency(object));
 		else if (profile->has_latency)
 			put_number_cell(out, "");
@@ -99,7 +103,7 @@ static void print_uses(FILE *out, const struct object *object)
 
 		fputs("<tr>", out);
 		if (use->tally.samples)
-			put_percent_cell(out, percent(use->tally.samples, object->tally.samples));
+			put_percent_cell(out, percent(use->tally.weight, object->tally.weight));
 		else
 			fputs("<td class=\"n faint\">first touch</td>", out);
 		put(out, "<td><code>", use->place->name, "</code></td></tr>\n");
@@ -112,10 +116,10 @@ static void print_levels(FILE *out, const struct object *object)
 	const char *opening = "<h3>Served by</h3><table>\n";
 
 	for (int level = 0; level < LEVELS; level++) {
-		if (!object->levels[level])
+		if (object->weighed.levels[level] == 0)
 			continue;
 		fprintf(out, "%s<tr>", opening);
-		put_percent_cell(out, percent(object->levels[level], object->tally.samples));
+		put_percent_cell(out, percent(object->weighed.levels[level], object->tally.weight));
 		put(out, "<td>", evfit_level_name(level), "</td></tr>\n");
 		opening = "";
 	}
@@ -129,13 +133,15 @@ static void print_object(FILE *out, const struct profile *profile, size_t index)
 
 	fprintf(out, "<section class=\"object\" id=\"object%zu\"><div>", index + 1);
 	put(out, "<h2>", object->name, "</h2>\n");
-	fprintf(out, "<p class=\"faint\">%.1f%% of the samples &middot; %s",
-		percent(object->tally.samples, profile->tally.samples), kind_label(object->kind));
+	fprintf(out, "<p class=\"faint\">%.1f%% of the %ss &middot; %s",
+		percent(object->tally.weight, profile->tally.weight), weight_unit(profile),
+		kind_label(object->kind));
 	if (object->size)
 		put(out, " &middot; ", size_label(object->size).text, "");
-	if (object->tlb_hits || object->tlb_misses)
+	if (object->weighed.tlb_hits + object->weighed.tlb_misses > 0)
 		fprintf(out, " &middot; %.1f%% TLB misses",
-			percent(object->tlb_misses, object->tlb_hits + object->tlb_misses));
+			percent(object->weighed.tlb_misses,
+				object->weighed.tlb_hits + object->weighed.tlb_misses));
 	fputs("</p>\n", out);
 	print_heat_map(out, profile, object);
 	fputs("</div><div>\n", out);
@@ -146,8 +152,9 @@ static void print_object(FILE *out, const struct profile *profile, size_t index)
 	if (profile->inputs.count > 1) {
 		const struct spread spread = spread_of(profile, object);
 
-		fprintf(out, "<h3>Ranks</h3><p>%s to %s samples; most in %s</p>\n",
-			count_label(spread.lowest).text, count_label(spread.highest).text,
+		fprintf(out, "<h3>Ranks</h3><p>%s to %s %ss; most in %s</p>\n",
+			weight_label(profile, spread.lowest).text,
+			weight_label(profile, spread.highest).text, weight_unit(profile),
 			rank_label(&spread.busiest->run).text);
 		print_rank_chart(out, profile, object);
 	}

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* A report as JSON. doc/formats.md describes it. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,6 +28,7 @@ static void put_tally(struct json *json, const struct tally *tally)
 {
 	put_number(json, "samples", tally->samples);
 	put_number(json, "first_touches", tally->first_touches);
+	json_number(json, "weight", tally->weight);
 }
 
 static void open_place(struct json *json, const char *key, const struct place *place)
@@ -52,30 +54,42 @@ static void put_site(struct json *json, const struct object *object)
 	free(callers);
 }
 
+static void put_pair(struct json *json, const char *key, double value, const char *other_key,
+		     double other)
+{
+	const bool known = value + other > 0;
+
+	json_number(json, key, known ? value : NAN);
+	json_number(json, other_key, known ? other : NAN);
+}
+
+static void put_traits(struct json *json, const struct traits *traits)
+{
+	put_pair(json, "loads", traits->loads, "stores", traits->stores);
+	put_pair(json, "tlb_hits", traits->tlb_hits, "tlb_misses", traits->tlb_misses);
+	json_open(json, "levels", '{');
+	for (int level = 0; level < LEVELS; level++) {
+		if (traits->levels[level] > 0)
+			json_number(json, evfit_level_name(level), traits->levels[level]);
+	}
+	json_close(json, '}');
+}
+
 static void put_hardware(struct json *json, const struct object *object)
 {
-	const bool has_access = object->loads || object->stores;
-	const bool has_tlb = object->tlb_hits || object->tlb_misses;
-
-	put_number(json, "loads", has_access ? object->loads : MISSING);
-	put_number(json, "stores", has_access ? object->stores : MISSING);
-	put_number(json, "tlb_hits", has_tlb ? object->tlb_hits : MISSING);
-	put_number(json, "tlb_misses", has_tlb ? object->tlb_misses : MISSING);
-	if (object->timed_samples) {
+	put_traits(json, &object->counted);
+	json_open(json, "weights", '{');
+	put_traits(json, &object->weighed);
+	json_close(json, '}');
+	if (object->counted.timed > 0) {
 		json_open(json, "latency", '{');
-		put_number(json, "samples", object->timed_samples);
-		put_number(json, "cycles", object->cycles);
+		json_number(json, "samples", object->counted.timed);
+		json_number(json, "cycles", object->counted.cycles);
 		json_number(json, "mean", mean_latency(object));
 		json_close(json, '}');
 	} else {
 		json_null(json, "latency");
 	}
-	json_open(json, "levels", '{');
-	for (int level = 0; level < LEVELS; level++) {
-		if (object->levels[level])
-			put_number(json, evfit_level_name(level), object->levels[level]);
-	}
-	json_close(json, '}');
 }
 
 static void put_object(struct json *json, const struct profile *profile,

@@ -50,14 +50,16 @@ static void print_heading(FILE *out, const char *text)
 static void print_row(FILE *out, const struct profile *profile, const struct object *object)
 {
 	int column =
-		fprintf(out, "%6.1f%% %11s", percent(object->tally.samples, profile->tally.samples),
+		fprintf(out, "%6.1f%% %11s", percent(object->tally.weight, profile->tally.weight),
 			count_label(object->tally.samples).text);
 
+	if (profile->mixes_periods)
+		column += fprintf(out, " %17s", weight_label(profile, object->tally.weight).text);
 	if (shows_first_touches(profile))
 		column += fprintf(out, " %12s", count_label(object->tally.first_touches).text);
 	if (profile->has_latency)
-		column += object->timed_samples ? fprintf(out, " %8.0f", mean_latency(object))
-						: fprintf(out, " %8s", "-");
+		column += object->weighed.timed > 0 ? fprintf(out, " %8.0f", mean_latency(object))
+						    : fprintf(out, " %8s", "-");
 	column += fprintf(out, " %9s  %-9s  ", object->size ? size_label(object->size).text : "-",
 			  kind_label(object->kind));
 	finish_line(out, column, object->name);
@@ -81,8 +83,9 @@ void print_overview(FILE *out, const struct profile *profile, size_t top)
 	if (!shown)
 		return;
 
-	fprintf(out, "\n%s  share     samples%s%s      size  kind       object%s\n",
-		style_on(out, STYLE_FAINT), shows_first_touches(profile) ? "  first touch" : "",
+	fprintf(out, "\n%s  share     samples%s%s%s      size  kind       object%s\n",
+		style_on(out, STYLE_FAINT), profile->mixes_periods ? "            events" : "",
+		shows_first_touches(profile) ? "  first touch" : "",
 		profile->has_latency ? "  latency" : "", style_off(out));
 	for (size_t i = 0; i < shown; i++)
 		print_row(out, profile, profile->objects.items[i]);
@@ -117,7 +120,7 @@ static void print_uses(FILE *out, const struct object *object)
 		print_topic(out, i ? "" : "touched by");
 		if (use->tally.samples)
 			column += fprintf(out, "%5.1f%%  ",
-					  percent(use->tally.samples, object->tally.samples));
+					  percent(use->tally.weight, object->tally.weight));
 		else
 			column += fprintf(out, " first  ");
 		finish_line(out, column, use->place->name);
@@ -126,29 +129,29 @@ static void print_uses(FILE *out, const struct object *object)
 
 static void print_hardware(FILE *out, const struct profile *profile, const struct object *object)
 {
-	const uint64_t samples = object->tally.samples,
-		       translated = object->tlb_hits + object->tlb_misses;
+	const double whole = object->tally.weight;
+	const double translated = object->weighed.tlb_hits + object->weighed.tlb_misses;
 	bool has_level = false;
 
 	for (int level = 0; level < LEVELS; level++) {
-		if (!object->levels[level])
+		if (object->weighed.levels[level] == 0)
 			continue;
 		if (!has_level)
 			print_topic(out, "served by");
 		fprintf(out, "%s%s %.1f%%", has_level ? ", " : "", evfit_level_name(level),
-			percent(object->levels[level], samples));
+			percent(object->weighed.levels[level], whole));
 		has_level = true;
 	}
 	if (has_level)
 		fputs("\n", out);
-	if (profile->has_levels && (object->loads || object->stores)) {
+	if (profile->has_levels && (object->weighed.loads + object->weighed.stores > 0)) {
 		print_topic(out, "accesses");
-		fprintf(out, "loads %.1f%%, stores %.1f%%\n", percent(object->loads, samples),
-			percent(object->stores, samples));
+		fprintf(out, "loads %.1f%%, stores %.1f%%\n", percent(object->weighed.loads, whole),
+			percent(object->weighed.stores, whole));
 	}
-	if (translated) {
+	if (translated > 0) {
 		print_topic(out, "TLB misses");
-		fprintf(out, "%.1f%%\n", percent(object->tlb_misses, translated));
+		fprintf(out, "%.1f%%\n", percent(object->weighed.tlb_misses, translated));
 	}
 }
 
@@ -163,9 +166,9 @@ static void print_details(FILE *out, const struct profile *profile, const struct
 		const struct spread spread = spread_of(profile, object);
 
 		print_topic(out, "ranks");
-		fprintf(out, "%zu of %zu, with %s to %s samples; most in %s\n",
-			object->shares.count, profile->inputs.count,
-			count_label(spread.lowest).text, count_label(spread.highest).text,
+		fprintf(out, "%zu of %zu, with %s to %s %ss; most in %s\n", object->shares.count,
+			profile->inputs.count, weight_label(profile, spread.lowest).text,
+			weight_label(profile, spread.highest).text, weight_unit(profile),
 			rank_label(&spread.busiest->run).text);
 	}
 }

@@ -89,8 +89,7 @@ static void add_event(struct counts *counts, struct profile *profile, const char
 	static const char *const remark_lists[] = { "moves", "notes" };
 	struct counted_event *event = event_of(counts, profile, command, entry, false);
 	const int64_t count = number_of(entry, "count"), enabled = number_of(entry, "time_enabled");
-	const double coverage =
-		percent((uint64_t)number_of(entry, "time_running"), (uint64_t)enabled);
+	const double coverage = percent((double)number_of(entry, "time_running"), (double)enabled);
 
 	for (size_t list = 0; list < 2; list++) {
 		const json_t *remarks = json_object_get(entry, remark_lists[list]);

@@ -40,12 +40,14 @@ static void plot(const struct profile *profile, struct heat_map *map,
 
 	if (row >= map->rows || column >= HEAT_COLUMNS)
 		return;
-	struct tally *cell = &map->cells[row][column];
+	struct cell *cell = &map->cells[row][column];
 
 	if (sample->source == EVFIT_SOURCE_FAULT && !profile->counts_first_touches)
-		cell->first_touches++;
-	else if (++cell->samples > map->most_samples)
-		map->most_samples = cell->samples;
+		cell->has_first_touch = true;
+	else
+		cell->weight += (double)period_of(sample);
+	if (cell->weight > map->heaviest)
+		map->heaviest = cell->weight;
 }
 
 /* The file may have grown, or been replaced, since the profile was loaded. */

@@ -10,12 +10,17 @@ enum {
 	HEAT_ROWS = 32,
 };
 
+struct cell {
+	double weight;
+	bool has_first_touch;
+};
+
 struct heat_map {
 	uint64_t first_offset, row_bytes;
 	uint64_t column_time;
 	size_t rows;
-	uint64_t most_samples; /* in one cell */
-	struct tally cells[HEAT_ROWS][HEAT_COLUMNS];
+	double heaviest; /* of the cells */
+	struct cell cells[HEAT_ROWS][HEAT_COLUMNS];
 };
 
 /* Gives one to each of the first `count` objects, by reading the files again. */

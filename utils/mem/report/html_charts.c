@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* The pictures of the HTML report, as inline SVG. */
+#include <string.h>
+
 #include "heat_map.h"
 #include "html_parts.h"
 #include "mem/labels.h"
@@ -25,11 +27,15 @@ enum {
 	RANK_CHART_HEIGHT = 40,
 };
 
-static int shade_of(const struct heat_map *map, const struct tally *cell)
+static int shade_of(const struct heat_map *map, const struct cell *cell)
 {
-	if (!cell->samples)
-		return cell->first_touches ? FIRST_TOUCH_SHADE : NO_SHADE;
-	return (int)((cell->samples * SHADES + map->most_samples - 1) / map->most_samples);
+	int shade = 1;
+
+	if (cell->weight == 0)
+		return cell->has_first_touch ? FIRST_TOUCH_SHADE : NO_SHADE;
+	while (cell->weight * SHADES > map->heaviest * shade)
+		shade++;
+	return shade;
 }
 
 /* One path for all cells of a shade keeps the page small. Offset 0 is at the bottom. */
@@ -82,15 +88,15 @@ static void print_swatch(FILE *out, int x, int shade)
 
 static void print_legend(FILE *out, const struct profile *profile, const struct object *object)
 {
-	const uint64_t most = object->heat_map->most_samples;
+	const struct label most = weight_label(profile, object->heat_map->heaviest);
 	const int scale_x = PLOT_LEFT + 130;
 
-	if (most) {
+	if (object->heat_map->heaviest > 0) {
 		for (int shade = 1; shade <= SHADES; shade++)
 			print_swatch(out, scale_x + (shade - 1) * SWATCH, shade);
-		fprintf(out, "<text x=\"%d\" y=\"%d\">up to %s sample%s a cell</text>",
-			scale_x + SHADES * SWATCH + 6, LEGEND_Y, count_label(most).text,
-			most == 1 ? "" : "s");
+		fprintf(out, "<text x=\"%d\" y=\"%d\">up to %s %s%s a cell</text>",
+			scale_x + SHADES * SWATCH + 6, LEGEND_Y, most.text, weight_unit(profile),
+			strcmp(most.text, "1") == 0 ? "" : "s");
 	}
 	if (shows_first_touches(profile)) {
 		print_swatch(out, PLOT_LEFT, FIRST_TOUCH_SHADE);
@@ -123,7 +129,7 @@ void print_heat_map(FILE *out, const struct profile *profile, const struct objec
 
 void print_rank_chart(FILE *out, const struct profile *profile, const struct object *object)
 {
-	const uint64_t highest = spread_of(profile, object).highest;
+	const double highest = spread_of(profile, object).highest;
 	const double step = RANK_CHART_WIDTH / (double)profile->inputs.count;
 
 	fprintf(out, "<svg role=\"img\" aria-label=\"Samples in each rank\" viewBox=\"0 0 %d %d\">",
@@ -132,7 +138,7 @@ void print_rank_chart(FILE *out, const struct profile *profile, const struct obj
 	for (size_t i = 0; i < object->shares.count; i++) {
 		const struct share *share = &object->shares.items[i];
 		const double height =
-			RANK_CHART_HEIGHT * percent(share->tally.samples, highest) / 100;
+			RANK_CHART_HEIGHT * percent(share->tally.weight, highest) / 100;
 
 		fprintf(out,
 			"<rect class=\"column\" x=\"%.2f\" y=\"%.1f\" width=\"%.2f\" "
@@ -141,7 +147,7 @@ void print_rank_chart(FILE *out, const struct profile *profile, const struct obj
 			step * ((double)share->input + 0.08), RANK_CHART_HEIGHT - height,
 			step * 0.84, height,
 			rank_label(&profile->inputs.items[share->input].run).text,
-			count_label(share->tally.samples).text);
+			weight_label(profile, share->tally.weight).text);
 	}
 	fputs("</svg>\n", out);
 }

@@ -130,10 +130,43 @@ static struct share *share_of(struct object *object, size_t input)
 
 static void count(struct tally *tally, const struct sample_record *sample)
 {
-	if (sample->source == EVFIT_SOURCE_FAULT)
+	const double weight = (double)period_of(sample);
+
+	if (sample->source == EVFIT_SOURCE_FAULT) {
 		tally->first_touches++;
-	else
+		tally->first_touch_weight += weight;
+	} else {
 		tally->samples++;
+		tally->weight += weight;
+	}
+}
+
+static bool has_level(const struct sample_record *sample)
+{
+	return sample->level != EVFIT_LEVEL_UNKNOWN && sample->level < LEVELS;
+}
+
+static bool has_latency(const struct sample_record *sample)
+{
+	return sample->latency < EVFIT_UNKNOWN_32;
+}
+
+static void add_traits(struct traits *traits, const struct sample_record *sample, double amount)
+{
+	if (sample->access == EVFIT_ACCESS_LOAD)
+		traits->loads += amount;
+	if (sample->access == EVFIT_ACCESS_STORE)
+		traits->stores += amount;
+	if (sample->tlb == EVFIT_TLB_HIT)
+		traits->tlb_hits += amount;
+	if (sample->tlb == EVFIT_TLB_MISS)
+		traits->tlb_misses += amount;
+	if (has_level(sample))
+		traits->levels[sample->level] += amount;
+	if (has_latency(sample)) {
+		traits->timed += amount;
+		traits->cycles += amount * (double)sample->latency;
+	}
 }
 
 static void raise_to(uint64_t *highest, uint64_t value)
@@ -147,6 +180,8 @@ static void take_sample(struct profile *profile, struct input *input, const stru
 {
 	struct object *object = input->objects.items[sample->object];
 
+	profile->mixes_periods |= profile->period && profile->period != period_of(sample);
+	profile->period = period_of(sample);
 	count(&profile->tally, sample);
 	count(&input->tally, sample);
 	count(&object->tally, sample);
@@ -159,19 +194,10 @@ static void take_sample(struct profile *profile, struct input *input, const stru
 	if (sample->source == EVFIT_SOURCE_FAULT)
 		return;
 
-	object->loads += sample->access == EVFIT_ACCESS_LOAD;
-	object->stores += sample->access == EVFIT_ACCESS_STORE;
-	object->tlb_hits += sample->tlb == EVFIT_TLB_HIT;
-	object->tlb_misses += sample->tlb == EVFIT_TLB_MISS;
-	if (sample->level != EVFIT_LEVEL_UNKNOWN && sample->level < LEVELS) {
-		object->levels[sample->level]++;
-		profile->has_levels = true;
-	}
-	if (sample->latency < EVFIT_UNKNOWN_32) {
-		object->timed_samples++;
-		object->cycles += sample->latency;
-		profile->has_latency = true;
-	}
+	add_traits(&object->counted, sample, 1);
+	add_traits(&object->weighed, sample, (double)period_of(sample));
+	profile->has_levels |= has_level(sample);
+	profile->has_latency |= has_latency(sample);
 }
 
 static void load_input(struct profile *profile, struct input *input, struct progress *progress)

@@ -13,8 +13,17 @@ enum {
 	ENOUGH_SAMPLES = 100,
 };
 
+/* A sample's weight is its period: the number of events that it stands for. */
 struct tally {
 	uint64_t samples, first_touches;
+	double weight, first_touch_weight;
+};
+
+/* What hardware tells of samples. */
+struct traits {
+	double loads, stores, tlb_hits, tlb_misses;
+	double timed, cycles; /* those that have a latency, and its sum */
+	double levels[LEVELS];
 };
 
 struct place {
@@ -40,10 +49,8 @@ struct object {
 	const struct place *site; /* may be NULL */
 	uint64_t size;		  /* the largest; 0 if unknown */
 	uint64_t lowest_offset, highest_offset;
-	uint64_t loads, stores, tlb_hits, tlb_misses;
-	uint64_t timed_samples, cycles;
-	uint64_t levels[LEVELS];
-	ARRAY(struct use) uses;	    /* most samples first */
+	struct traits counted, weighed;
+	ARRAY(struct use) uses;	    /* heaviest first */
 	ARRAY(struct share) shares; /* in the order of the inputs */
 	struct heat_map *heat_map;  /* may be NULL */
 };
@@ -71,15 +78,23 @@ struct profile {
 	struct tally tally;
 	bool counts_first_touches;
 	bool has_latency, has_levels;
+	bool mixes_periods;
+	uint64_t period; /* of every sample, unless they are mixed */
 	uint64_t duration;
 	struct loss_record loss;
 	ARRAY(struct input) inputs;
-	ARRAY(struct object *) objects; /* most samples first */
+	ARRAY(struct object *) objects; /* heaviest first */
 	ARRAY(struct source) sources;
 	ARRAY(const char *) notes;
 	ARRAY(struct problem) problems;
 	struct table texts, seen_texts, places_by_name, objects_by_name, use_indices;
 };
+
+/* A period of 0 is in no file that evfit wrote, and must not hide the sample. */
+static inline uint64_t period_of(const struct sample_record *sample)
+{
+	return sample->period ? sample->period : 1;
+}
 
 /* A profile starts out zeroed. Add the inputs, load it once, then read it. */
 void profile_add_input(struct profile *profile, const char *path);

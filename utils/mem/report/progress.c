@@ -28,7 +28,7 @@ struct progress progress_begin(const char *task, const struct profile *profile)
 void progress_show(struct progress *progress, uint64_t done)
 {
 	fprintf(stderr, "\r%s: %3.0f%%", progress->task,
-		done < progress->total ? percent(done, progress->total) : 100);
+		done < progress->total ? percent((double)done, (double)progress->total) : 100);
 	progress->due = done + STEP_BYTES;
 	progress->shown = true;
 }

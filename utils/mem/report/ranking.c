@@ -2,6 +2,7 @@
 /* Puts a profile's objects in order, once all samples are in. */
 #include "ranking.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,8 +15,8 @@ enum {
 
 static int compare_tallies(const struct tally *a, const struct tally *b)
 {
-	return a->samples != b->samples ? ORDER(b->samples, a->samples)
-					: ORDER(b->first_touches, a->first_touches);
+	return a->weight != b->weight ? ORDER(b->weight, a->weight)
+				      : ORDER(b->first_touch_weight, a->first_touch_weight);
 }
 
 static int compare_uses(const void *left, const void *right)
@@ -94,8 +95,10 @@ static void tell_namesakes_apart(struct profile *profile)
 
 static void settle(const struct profile *profile, struct tally *tally)
 {
-	if (profile->counts_first_touches)
-		tally->samples += tally->first_touches;
+	if (!profile->counts_first_touches)
+		return;
+	tally->samples += tally->first_touches;
+	tally->weight += tally->first_touch_weight;
 }
 
 static void note_limits(struct profile *profile)
@@ -105,6 +108,11 @@ static void note_limits(struct profile *profile)
 			profile,
 			"The samples are first touches, as too few others came. "
 			"They show how large an object is and who sets it up, not how hot it is.");
+	if (profile->mixes_periods)
+		profile_add_note(
+			profile,
+			"The samples have different periods, so shares, means and the order "
+			"follow the events that they stand for, and not their number.");
 	if (profile->loss.lost) {
 		char *text =
 			format_text("%" PRIu64 " records were lost, because they came faster than "
@@ -149,24 +157,24 @@ void rank_objects(struct profile *profile)
 struct spread spread_of(const struct profile *profile, const struct object *object)
 {
 	struct spread spread = {
-		.lowest = object->shares.count < profile->inputs.count ? 0 : UINT64_MAX,
+		.lowest = object->shares.count < profile->inputs.count ? 0 : DBL_MAX,
 		.busiest = &profile->inputs.items[object->shares.items[0].input],
 	};
 
 	for (size_t i = 0; i < object->shares.count; i++) {
 		const struct share *share = &object->shares.items[i];
 
-		if (share->tally.samples < spread.lowest)
-			spread.lowest = share->tally.samples;
-		if (share->tally.samples > spread.highest) {
-			spread.highest = share->tally.samples;
+		if (share->tally.weight < spread.lowest)
+			spread.lowest = share->tally.weight;
+		if (share->tally.weight > spread.highest) {
+			spread.highest = share->tally.weight;
 			spread.busiest = &profile->inputs.items[share->input];
 		}
 	}
 	return spread;
 }
 
-double percent(uint64_t part, uint64_t whole)
+double percent(double part, double whole)
 {
-	return whole ? 100.0 * (double)part / (double)whole : 0;
+	return whole > 0 ? 100 * part / whole : 0;
 }

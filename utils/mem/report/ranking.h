@@ -8,14 +8,14 @@
 /* Settles what counts as a sample, sorts, and tells namesakes apart. */
 void rank_objects(struct profile *profile);
 
-/* An object's samples over the inputs. */
+/* An object's weight over the inputs. */
 struct spread {
-	uint64_t lowest, highest;
+	double lowest, highest;
 	const struct input *busiest;
 };
 
 struct spread spread_of(const struct profile *profile, const struct object *object);
 /* 0 of nothing. */
-double percent(uint64_t part, uint64_t whole);
+double percent(double part, double whole);
 
 #endif

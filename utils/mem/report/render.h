@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "counts.h"
+#include "mem/labels.h"
 
 /* The summary and a table of the `top` objects. */
 void print_overview(FILE *out, const struct profile *profile, size_t top);
@@ -30,10 +31,23 @@ static inline bool shows_first_touches(const struct profile *profile)
 	return profile->tally.first_touches && !profile->counts_first_touches;
 }
 
-/* Of the samples that have one; check `timed_samples` first. */
+/* Of the samples that have one; check `weighed.timed` first. */
 static inline double mean_latency(const struct object *object)
 {
-	return (double)object->cycles / (double)object->timed_samples;
+	return object->weighed.cycles / object->weighed.timed;
+}
+
+/* People are shown a weight as a number of samples, unless those have different periods. */
+static inline const char *weight_unit(const struct profile *profile)
+{
+	return profile->mixes_periods ? "event" : "sample";
+}
+
+static inline struct label weight_label(const struct profile *profile, double weight)
+{
+	const double amount = profile->mixes_periods ? weight : weight / (double)profile->period;
+
+	return count_label(amount < 0x1p63 ? (uint64_t)(amount + 0.5) : UINT64_MAX);
 }
 
 #endif
