@@ -239,6 +239,9 @@ EVFIT_API int evfit_sampler_open(const char *name, const struct evfit_options *o
 				 const struct evfit_sampler_extras *extras,
 				 struct evfit_sampler **sampler);
 
+/* How many task records found their ring full, with those that no EVFIT_TASK_LOST has told yet. */
+EVFIT_API uint64_t evfit_sampler_lost_changes(const struct evfit_sampler *sampler);
+
 enum evfit_signalled {
 	EVFIT_SIGNALLED_NOTHING,
 	EVFIT_SIGNALLED_REARM,

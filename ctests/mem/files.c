@@ -138,6 +138,17 @@ static void additions_are_passed_over(void)
 	assert_contains(problem, "format version 2");
 }
 
+static void an_added_number_may_be_absent(void)
+{
+	struct record record = { RECORD_LOSS, .loss = { .lost_changes = 9 } };
+
+	assert_true(decode_record(&record, (const uint8_t *)"\005\006\007", 2));
+	assert_memory_equal(&record.loss, (&(struct loss_record){ 5, 6, 0 }), sizeof(record.loss));
+	assert_true(decode_record(&record, (const uint8_t *)"\005\006\007", 3));
+	assert_int_equal(record.loss.lost_changes, 7);
+	assert_false(decode_record(&record, (const uint8_t *)"\005\006\207", 3));
+}
+
 static const struct test_case cases[] = {
 	TEST(bytes_are_the_same_on_every_machine, AS_CALLER),
 	TEST(numbers_of_every_width_survive, AS_CALLER),
@@ -145,6 +156,7 @@ static const struct test_case cases[] = {
 	TEST(every_cut_keeps_the_whole_records, AS_CALLER),
 	TEST(damage_ends_the_reading, AS_CALLER),
 	TEST(additions_are_passed_over, AS_CALLER),
+	TEST(an_added_number_may_be_absent, AS_CALLER),
 };
 
 TEST_MAIN(cases)

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # Tests of evfit mem and evfit report. The scripts compile the programs that they sample.
 
-mem_scripts = ctests/mem/arrays.sh ctests/mem/command.sh ctests/mem/objects.sh ctests/mem/report.sh
+mem_scripts = ctests/mem/arrays.sh ctests/mem/command.sh ctests/mem/losses.sh \
+	ctests/mem/objects.sh ctests/mem/report.sh
 TESTS += $(mem_scripts)
 EXTRA_DIST += $(mem_scripts) ctests/mem/benchmark ctests/mem/common.sh ctests/mem/fixtures \
 	ctests/mem/in_guest.sh ctests/mem/programs/containers.cpp ctests/mem/programs/fields.f90 \

@@ -20,7 +20,7 @@ check 'globals, exported or not' named '^exported_table$' '.kind == "global" and
 check 'a mapped file' named '/mapped.dat$' '.kind == "file" and .samples == 53'
 check "a thread's stack" named '^stack of thread 1$' '.kind == "stack" and .samples >= 58 and .samples < 66'
 check 'every sample has an owner, and none is lost' holds \
-	'.lost == 0 and ([.objects[].samples] | add) == .samples and all(.objects[]; .kind != "unknown")'
+	'.lost + .lost_changes == 0 and ([.objects[].samples] | add) == .samples and all(.objects[]; .kind != "unknown")'
 check 'faults claim no latency, level or TLB' holds \
 	'all(.objects[]; .latency == null and .levels == {} and .tlb_hits == null)'
 check "the preload library's own accesses are left out" never_prints 'memfd:evfit-heap'

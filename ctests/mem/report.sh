@@ -28,7 +28,7 @@ run "$EVFIT" report samples
 check 'the text has the same figures' prints '^ +70\.0% +20,160 +234 +1 MiB  heap +grid$' and \
 	prints 'served by +L2 28\.6%, RAM 71\.4%$' and prints 'called from +main \(app\.c:7\)' and \
 	prints '3 of 3, with 5,760 to 8,640 samples; most in rank 1' and prints '2 of 3, with 0 to 2,880'
-check 'and the limits, once' prints 'Sees nothing real' and prints '15 records were lost' and \
+check 'and the limits, once' prints 'Sees nothing real' and prints '15 samples were lost' and \
 	[ "$(grep -ac 'A note' out)" = 1 ]
 check 'a name cannot drive the terminal' never_prints $'\033'
 run "$EVFIT" report --top 1 samples

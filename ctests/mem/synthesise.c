@@ -91,7 +91,7 @@ int main(int argc, char **argv)
 	put_names(others);
 	for (uint64_t index = 0; index < count; index++)
 		PUT(RECORD_SAMPLE, .sample = sample_at(rank, index, count, others));
-	PUT(RECORD_LOSS, .loss = { 5, 0 });
+	PUT(RECORD_LOSS, .loss = { .lost = 5 });
 	PUT(RECORD_END, .end = { 1000000000, 0 });
 	return writer_finish(&writer) != 0;
 }

@@ -28,15 +28,27 @@ static uint64_t rearmed_pages(const struct evfit_sampler *sampler)
 	return (sampler->running ? rearm_total() : sampler->rearm_end) - sampler->rearm_start;
 }
 
-/* Out of line, because a signal handler's stack may have no room for the scratch space. */
-__attribute__((noinline)) static void drain_tasks(struct evfit_sampler *sampler, struct ring *ring)
+static void note_lost(struct stream *stream, const struct perf_event_header *record)
 {
+	const bool counted_by_event = record->type == PERF_RECORD_LOST &&
+				      (stream->fit.attr.read_format & PERF_FORMAT_LOST);
+
+	if (!counted_by_event)
+		stream->lost += decode_lost(record);
+}
+
+/* Out of line, because a signal handler's stack may have no room for the scratch space. */
+__attribute__((noinline)) static void drain_tasks(struct evfit_sampler *sampler,
+						  struct stream *stream)
+{
+	struct ring *ring = &stream->ring;
 	const struct evfit_sampler_extras *extras = &sampler->order.extras;
 	const struct perf_event_header *record = NULL;
 	uint64_t scratch[TASK_RECORD_WORDS];
 	struct evfit_task_record task;
 
 	while ((record = ring_next(ring, scratch, sizeof(scratch)))) {
+		note_lost(stream, record);
 		if (!decode_task(record, &task))
 			continue;
 		family_note(&sampler->family, &task);
@@ -67,18 +79,6 @@ static bool is_wanted(const struct evfit_sampler *sampler, const struct perf_eve
 	return !sampler->every_task || is_ours(sampler, sample);
 }
 
-static void note_other(struct evfit_sampler *sampler, struct stream *stream,
-		       const struct perf_event_header *record)
-{
-	const bool counted_by_event = record->type == PERF_RECORD_LOST &&
-				      (stream->fit.attr.read_format & PERF_FORMAT_LOST);
-
-	if (record->type == PERF_RECORD_THROTTLE)
-		sampler->throttled++;
-	else if (!counted_by_event)
-		stream->lost += decode_lost(record);
-}
-
 static void drain_stream(struct evfit_sampler *sampler, struct stream *stream,
 			 struct output *output)
 {
@@ -93,7 +93,8 @@ static void drain_stream(struct evfit_sampler *sampler, struct stream *stream,
 		struct evfit_sample *sample = direct ? (void *)output->next : &spare;
 
 		if (record->type != PERF_RECORD_SAMPLE) {
-			note_other(sampler, stream, record);
+			sampler->throttled += record->type == PERF_RECORD_THROTTLE;
+			note_lost(stream, record);
 		} else if (!decode_sample(record, &stream->format, sample)) {
 			stream->lost++;
 		} else if (filters && !is_wanted(sampler, record, sample)) {
@@ -120,7 +121,7 @@ static void drain_rings(struct evfit_sampler *sampler, struct output *output)
 		ring_begin(&samples->list[i].ring);
 	for (size_t i = 0; i < sampler->tasks.count; i++)
 		if (ring_begin(&sampler->tasks.list[i].ring))
-			drain_tasks(sampler, &sampler->tasks.list[i].ring);
+			drain_tasks(sampler, &sampler->tasks.list[i]);
 	/* The rings take turns to be first, so that a busy one cannot starve the others. */
 	for (size_t i = 0; i < samples->count && output->room; i++) {
 		drain_stream(sampler, &samples->list[sampler->next_ring], output);
@@ -208,4 +209,17 @@ int evfit_sampler_totals(struct evfit_sampler *sampler, struct evfit_sample_tota
 
 	copy_sized(totals, size, &known, sizeof(known));
 	return EVFIT_OK;
+}
+
+uint64_t evfit_sampler_lost_changes(const struct evfit_sampler *sampler)
+{
+	uint64_t lost = 0;
+
+	for (size_t i = 0; i < sampler->tasks.count; i++) {
+		struct reading reading;
+
+		if (stream_read(&sampler->tasks.list[i], &reading) == EVFIT_OK)
+			lost += reading.lost;
+	}
+	return lost;
 }

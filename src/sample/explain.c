@@ -66,7 +66,8 @@ static void add_source(struct record *record, const struct evfit_sampler *sample
 			    record);
 }
 
-static void add_losses(struct record *record, const struct evfit_sample_totals *totals)
+static void add_losses(struct record *record, const struct evfit_sample_totals *totals,
+		       uint64_t lost_changes)
 {
 	const struct evfit_coverage *coverage = &record->decision.coverage;
 
@@ -76,6 +77,11 @@ static void add_losses(struct record *record, const struct evfit_sample_totals *
 		       " samples were lost to a full ring; drain more often, or choose a "
 		       "longer period",
 		       totals->lost);
+	if (lost_changes)
+		remark(record_note, record, "lost-changes",
+		       "%" PRIu64 " records of tasks and mappings were lost to a full ring, so a "
+		       "child may have been missed; drain more often",
+		       lost_changes);
 	if (totals->throttled)
 		remark(record_note, record, "throttled",
 		       "the kernel throttled the sampling %" PRIu64
@@ -107,6 +113,6 @@ int evfit_sampler_explain(struct evfit_sampler *sampler, struct evfit_decision *
 							     .lost_samples = totals.lost };
 	add_streams(record, sampler);
 	add_source(record, sampler);
-	add_losses(record, &totals);
+	add_losses(record, &totals, evfit_sampler_lost_changes(sampler));
 	return record_finish(record, decision);
 }

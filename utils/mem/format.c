@@ -8,6 +8,7 @@ enum field_type {
 	NO_MORE_FIELDS,
 	NUMBER,
 	OPTIONAL,
+	ADDED, /* a number that older files end before, and that is then 0 */
 	TEXT,
 };
 
@@ -46,7 +47,10 @@ static const struct field layouts[RECORD_TYPES][17] = {
 		{ OPTIONAL, AT(sample.page_size) }, { NUMBER, AT(sample.pid) },
 		{ NUMBER, AT(sample.tid) }, { NUMBER, AT(sample.period) },
 	},
-	[RECORD_LOSS] = { { NUMBER, AT(loss.lost) }, { NUMBER, AT(loss.throttled) } },
+	[RECORD_LOSS] = {
+		{ NUMBER, AT(loss.lost) }, { NUMBER, AT(loss.throttled) },
+		{ ADDED, AT(loss.lost_changes) },
+	},
 	[RECORD_END] = { { NUMBER, AT(end.duration) }, { NUMBER, AT(end.status) } },
 };
 /* clang-format on */
@@ -114,6 +118,8 @@ bool decode_record(struct record *record, const uint8_t *bytes, size_t size)
 			if (!at)
 				return false;
 			at++;
+		} else if (field->type == ADDED && at == end) {
+			*(uint64_t *)member = 0;
 		} else {
 			at = get_number(at, end, member);
 			if (!at)

@@ -83,6 +83,7 @@ struct sample_record {
 /* Since the start. */
 struct loss_record {
 	uint64_t lost, throttled;
+	uint64_t lost_changes; /* mappings, forks, execs and exits */
 };
 
 struct end_record {

@@ -26,6 +26,8 @@ enum {
 	DRAIN_BATCH = 512,
 	/* Under a flood, re-arming and the preload library still get their turns. */
 	BATCHES_A_TURN = 256,
+	/* To read an event, the kernel visits its copy in each thread. */
+	LOSS_INTERVAL_NS = 50 * 1000 * 1000,
 	RUN_COMMAND = -1,
 };
 
@@ -40,6 +42,9 @@ struct session {
 	struct recorder *recorder;
 	struct run_record run;
 	uint64_t start_time;
+	struct evfit_sample_totals totals;
+	struct loss_record loss;
+	uint64_t loss_due;
 	char *path;
 };
 
@@ -146,8 +151,8 @@ static void note_remarks(struct recorder *recorder, const char *subject,
 			 const struct evfit_remark *remark)
 {
 	/* These are routine, or the report says them in its own way. */
-	static const char *const passed_over[] = { "each-cpu", "no-rearming", "sight",
-						   "lost-samples", "throttled" };
+	static const char *const passed_over[] = { "each-cpu",	   "no-rearming",  "sight",
+						   "lost-samples", "lost-changes", "throttled" };
 
 	for (; remark; remark = remark->next) {
 		char *text = format_text("%s%s", subject, remark->reason);
@@ -203,8 +208,15 @@ static int start_recorder(struct session *session)
 	return STATUS_OK;
 }
 
+static void count_losses(struct session *session)
+{
+	evfit_sampler_totals(session->sampler, &session->totals, sizeof(session->totals));
+	session->loss = (struct loss_record){ session->totals.lost, session->totals.throttled,
+					      evfit_sampler_lost_changes(session->sampler) };
+}
+
 /* Returns whether the rings were emptied. */
-static bool drain(struct session *session, struct evfit_sample_totals *totals)
+static bool drain(struct session *session, bool ended)
 {
 	const uint64_t now = clock_ns(CLOCK_MONOTONIC);
 	struct evfit_sample samples[DRAIN_BATCH];
@@ -218,29 +230,30 @@ static bool drain(struct session *session, struct evfit_sample_totals *totals)
 	}
 	if (session->heap)
 		heap_feed_drain(session->heap, session->recorder);
-	evfit_sampler_totals(session->sampler, totals, sizeof(*totals));
-	recorder_advance(session->recorder, count < DRAIN_BATCH ? now : 0,
-			 (struct loss_record){ totals->lost, totals->throttled });
+	if (ended || now >= session->loss_due) {
+		count_losses(session);
+		session->loss_due = now + LOSS_INTERVAL_NS;
+	}
+	recorder_advance(session->recorder, count < DRAIN_BATCH ? now : 0, session->loss);
 	return count < DRAIN_BATCH;
 }
 
 static void follow_child(struct session *session)
 {
 	struct pollfd rings = { .fd = evfit_sampler_fd(session->sampler), .events = POLLIN };
-	struct evfit_sample_totals totals = { 0 };
 
 	while (!child_has_ended(&session->child)) {
 		poll(&rings, 1, EVFIT_REARM_INTERVAL_MS);
-		drain(session, &totals);
+		drain(session, false);
 		evfit_sampler_rearm(session->sampler);
 	}
 	evfit_sampler_stop(session->sampler);
-	while (!drain(session, &totals))
+	while (!drain(session, true))
 		continue;
 	note_decision(session);
 	if (session->heap)
 		heap_feed_close(session->heap, session->recorder);
-	if (evfit_sampler_source(session->sampler)->method && !totals.rearmed_pages)
+	if (evfit_sampler_source(session->sampler)->method && !session->totals.rearmed_pages)
 		recorder_add_note(session->recorder,
 				  "No page was re-armed: the run was too short, or the method "
 				  "needs the preload library.");

@@ -176,7 +176,7 @@ void processes_follow_task(struct processes *processes, const struct evfit_task_
 		if (--process->threads_started < 0 && record->tid == record->pid)
 			clear(process);
 		break;
-	case EVFIT_TASK_LOST:
+	case EVFIT_TASK_LOST: /* the sampler counts these, for the loss record */
 		break;
 	}
 }

@@ -119,7 +119,7 @@ static void *write_batches(void *argument)
 
 	for (bool more = true; more; batch.count = 0) {
 		more = take_settled(recorder, &last_time, &batch, &loss);
-		if (loss.lost != written.lost || loss.throttled != written.throttled)
+		if (memcmp(&loss, &written, sizeof(loss)) != 0)
 			writer_put(&recorder->writer,
 				   &(struct record){ RECORD_LOSS, .loss = loss });
 		written = loss;

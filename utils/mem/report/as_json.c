@@ -140,6 +140,7 @@ static void put_input(struct json *json, const struct input *input)
 	put_number(json, "status", input->end.status);
 	put_tally(json, &input->tally);
 	put_number(json, "lost", input->loss.lost);
+	put_number(json, "lost_changes", input->loss.lost_changes);
 	json_close(json, '}');
 }
 
@@ -174,6 +175,7 @@ void print_json(FILE *out, const struct profile *profile, const struct counts *c
 	put_tally(&json, &profile->tally);
 	json_boolean(&json, "samples_include_first_touches", profile->counts_first_touches);
 	put_number(&json, "lost", profile->loss.lost);
+	put_number(&json, "lost_changes", profile->loss.lost_changes);
 	put_number(&json, "throttled", profile->loss.throttled);
 	put_caveats(&json, profile);
 	json_open(&json, "files", '[');

@@ -260,6 +260,7 @@ void profile_load(struct profile *profile)
 		load_input(profile, input, &progress);
 		raise_to(&profile->duration, input->end.duration);
 		profile->loss.lost += input->loss.lost;
+		profile->loss.lost_changes += input->loss.lost_changes;
 		profile->loss.throttled += input->loss.throttled;
 	}
 	progress_end(&progress);

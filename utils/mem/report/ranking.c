@@ -101,6 +101,15 @@ static void settle(const struct profile *profile, struct tally *tally)
 	tally->weight += tally->first_touch_weight;
 }
 
+static void note_count(struct profile *profile, uint64_t count, const char *rest)
+{
+	char *text = format_text("%" PRIu64 " %s", count, rest);
+
+	if (count)
+		profile_add_note(profile, text);
+	free(text);
+}
+
 static void note_limits(struct profile *profile)
 {
 	if (profile->tally.first_touches && profile->counts_first_touches)
@@ -113,15 +122,12 @@ static void note_limits(struct profile *profile)
 			profile,
 			"The samples have different periods, so shares, means and the order "
 			"follow the events that they stand for, and not their number.");
-	if (profile->loss.lost) {
-		char *text =
-			format_text("%" PRIu64 " records were lost, because they came faster than "
-				    "they were read.",
-				    profile->loss.lost);
-
-		profile_add_note(profile, text);
-		free(text);
-	}
+	note_count(profile, profile->loss.lost,
+		   "samples were lost, because they came faster than they were read.");
+	note_count(profile, profile->loss.lost_changes,
+		   "records of mappings, forks and exits were lost, because they came faster than "
+		   "they were read. Samples may be given to unknown memory or to the wrong object, "
+		   "and a child may not have been re-armed.");
 	if (profile->loss.throttled)
 		profile_add_note(profile,
 				 "The kernel throttled the sampling, so busy phases have too few "
