@@ -18,6 +18,8 @@ touches ./objects
 check 'globals, exported or not' named '^exported_table$' '.kind == "global" and .samples == 39' and \
 	named '^private_table$' '.samples == 40 and .size == 4194304'
 check 'a mapped file' named '/mapped.dat$' '.kind == "file" and .samples == 53'
+check 'stays one through mremap' named '/remapped.dat$' \
+	".kind == \"file\" and .samples == 62 and .size == 302 * $(getconf PAGESIZE)"
 check "a thread's stack" named '^stack of thread 1$' '.kind == "stack" and .samples >= 58 and .samples < 66'
 check 'every sample has an owner, and none is lost' holds \
 	'.lost + .lost_changes == 0 and ([.objects[].samples] | add) == .samples and all(.objects[]; .kind != "unknown")'
@@ -43,6 +45,8 @@ check 'a thread, a forked child, and a program that it runs' has thread 59 and h
 touches --min-block 100000000 ./objects
 check '--min-block leaves smaller blocks unnamed' holds 'all(.objects[]; .site == null)' and \
 	named '^other anonymous memory$' '.samples > 800'
+check 'and what mremap moves keeps an owner' named '/remapped.dat$' '.samples == 62' and \
+	holds 'all(.objects[]; .kind != "unknown" or .samples <= 50)'
 touches --no-preload ./objects
 check '--no-preload keeps symbols and mappings' named '^private_table$' '.samples == 40' and \
 	prints '"anonymous mapping #' and holds 'all(.objects[]; .site == null)'

@@ -159,6 +159,30 @@ static void merged_mappings_stay_apart(void)
 	assert_int_equal(samples_of("/data"), 4);
 }
 
+static void others_may_map_while_a_file_moves(void)
+{
+	const struct heap_event departure = { 2,
+					      AREA + PAGE,
+					      PAGE,
+					      HEAP_DEPARTED,
+					      PARENT,
+					      .destination = 2 * AREA,
+					      .destination_size = LARGE };
+
+	start(false);
+	map(1, "/data", AREA, 2 * PAGE);
+	recorder_add_heap(recorder, &departure);
+	heap(3, HEAP_UNMAPPED, 2 * AREA, LARGE);
+	map(3, "/newcomer", AREA + PAGE, PAGE);
+	heap(4, HEAP_ARRIVED, 2 * AREA, LARGE);
+	sample(1, 5, AREA + PAGE);
+	sample(2, 5, 2 * AREA + 8);
+	finish();
+	assert_int_equal(samples_of("/newcomer"), 1);
+	assert_int_equal(samples_of("/data"), 2);
+	assert_int_equal(profile.objects.items[0]->lowest_offset, PAGE + 8);
+}
+
 static void a_page_goes_to_who_has_most_of_it(void)
 {
 	start(true);
@@ -238,6 +262,7 @@ static const struct test_case cases[] = {
 	TEST(fork_copies_and_exec_clears, AS_CALLER),
 	TEST(a_process_outlives_its_first_thread, AS_CALLER),
 	TEST(merged_mappings_stay_apart, AS_CALLER),
+	TEST(others_may_map_while_a_file_moves, AS_CALLER),
 	TEST(a_page_goes_to_who_has_most_of_it, AS_CALLER),
 	TEST(first_touches_do_not_outrank_later_samples, AS_CALLER),
 	TEST(ranges_agree_with_a_flat_array, AS_CALLER),

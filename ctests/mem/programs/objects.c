@@ -94,6 +94,30 @@ static void map(void)
 	close(fd);
 }
 
+static char *move_elsewhere(char *area, size_t old_size, size_t new_size)
+{
+	void *target = mmap(NULL, new_size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	return mremap(area, old_size, new_size, MREMAP_MAYMOVE | MREMAP_FIXED, target);
+}
+
+// 62 pages in all: as mapped, moved and grown, shrunk, and seen a second time.
+static void remap_a_file(void)
+{
+	const int fd = open("remapped.dat", O_RDWR | O_CREAT | O_TRUNC, 0600);
+
+	require(ftruncate(fd, (off_t)room_for(300)) == 0);
+
+	char *area = mmap(NULL, room_for(10), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+
+	area = move_elsewhere(touch(area, 10), room_for(10), room_for(300));
+	touch(area + 200 * page, 20);
+	area = mremap(area, room_for(300), room_for(200), 0);
+	touch(area + 100 * page, 30);
+	touch(move_elsewhere(area + 50 * page, 0, room_for(2)), 2);
+	close(fd);
+}
+
 static NOINLINE void *make_array(size_t pages)
 {
 	void *volatile array = malloc(room_for(pages)); // site: wrapped
@@ -150,6 +174,7 @@ int main(int argc, char **argv)
 	reuse_an_address();
 	resize();
 	map();
+	remap_a_file();
 	share_sites();
 	require(!pthread_create(&thread, NULL, run_thread, NULL) && !pthread_join(thread, NULL));
 	start_children(argv[0]);

@@ -13,7 +13,7 @@
 
 enum {
 	/* Changes with the layout below. */
-	HEAP_CHANNEL_MAGIC = 0x65764831,
+	HEAP_CHANNEL_MAGIC = 0x65764832,
 	HEAP_SLOTS = 16384,
 	HEAP_FRAMES = 16,
 	/* From this size up a block is always tracked, and told apart from its site's others. */
@@ -25,6 +25,9 @@ enum heap_change {
 	HEAP_FREED, /* the block that begins at the address */
 	HEAP_UNMAPPED,
 	HEAP_STACK,
+	/* The kernel reports no mremap(). Other threads may map and unmap between its two ends. */
+	HEAP_DEPARTED, /* `size` bytes are unmapped, and what was there goes to the destination */
+	HEAP_ARRIVED,  /* with frames it is also a new block, unless it is a file's */
 };
 
 struct heap_event {
@@ -36,6 +39,7 @@ struct heap_event {
 	uint32_t thread; /* of a stack: 1 for the first that the process created */
 	uint32_t depth;
 	uint64_t frames[HEAP_FRAMES]; /* return addresses, innermost first */
+	uint64_t destination, destination_size;
 };
 
 enum heap_slot_state {

@@ -13,6 +13,10 @@
 #include "sample/offer.h"
 #include "tracker.h"
 
+#ifndef MREMAP_DONTUNMAP
+#define MREMAP_DONTUNMAP 4
+#endif
+
 #define EXPORTED __attribute__((visibility("default")))
 #define CALLER __builtin_extract_return_addr(__builtin_return_address(0))
 #define INTERPOSED(each)                                                                 \
@@ -68,7 +72,7 @@ static inline bool is_wanted(size_t size)
 
 static inline void *leave_with(void *block, size_t size, const void *caller)
 {
-	if (is_wanted(size) && block && tracker_report_block(block, size, caller))
+	if (is_wanted(size) && block && tracker_report_block(HEAP_ALLOCATED, block, size, caller))
 		tracker_remember(block);
 	nesting--;
 	return block;
@@ -180,7 +184,7 @@ EXPORTED void *mmap(void *addr, size_t len, int prot, int flags, int fd, off_t o
 	void *start = next.mmap(addr, len, prot, flags, fd, offset);
 
 	if (start != MAP_FAILED && (flags & MAP_ANONYMOUS) && is_wanted(len))
-		tracker_report_block(start, len, CALLER);
+		tracker_report_block(HEAP_ALLOCATED, start, len, CALLER);
 	nesting--;
 	return start;
 }
@@ -213,9 +217,19 @@ EXPORTED void *mremap(void *addr, size_t old_len, size_t new_len, int flags, ...
 
 	va_end(arguments);
 	if (start != MAP_FAILED && nesting == 1) {
-		report_end(HEAP_UNMAPPED, addr, whole_pages(old_len), before);
-		if (is_wanted(new_len))
-			tracker_report_block(start, new_len, CALLER);
+		struct heap_event departure = {
+			.time = before,
+			.address = (uintptr_t)addr,
+			.size = flags & MREMAP_DONTUNMAP ? 0 : whole_pages(old_len),
+			.change = HEAP_DEPARTED,
+			.destination = (uintptr_t)start,
+			.destination_size = whole_pages(new_len),
+		};
+
+		tracker_send(&departure);
+		if (!is_wanted(new_len) ||
+		    !tracker_report_block(HEAP_ARRIVED, start, new_len, CALLER))
+			report_end(HEAP_ARRIVED, start, new_len, clock_ns(CLOCK_MONOTONIC));
 	}
 	nesting--;
 	return start;

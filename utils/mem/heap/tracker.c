@@ -141,13 +141,13 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *argu
 	return event->depth < HEAP_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
-static void send_block(const void *block, size_t size, const void *caller)
+static void send_block(enum heap_change change, const void *block, size_t size, const void *caller)
 {
 	struct heap_event event = {
 		.time = clock_ns(CLOCK_MONOTONIC),
 		.address = (uintptr_t)block,
 		.size = size,
-		.change = HEAP_ALLOCATED,
+		.change = change,
 		.frames = { (uintptr_t)caller },
 	};
 
@@ -157,7 +157,8 @@ static void send_block(const void *block, size_t size, const void *caller)
 	tracker_send(&event);
 }
 
-bool tracker_report_block(const void *block, size_t size, const void *caller)
+bool tracker_report_block(enum heap_change change, const void *block, size_t size,
+			  const void *caller)
 {
 	if (!channel || channel->closed || (uint64_t)(uintptr_t)block >> ADDRESS_BITS)
 		return false;
@@ -166,7 +167,7 @@ bool tracker_report_block(const void *block, size_t size, const void *caller)
 			channel->skipped = true;
 		return false;
 	}
-	send_block(block, size, caller);
+	send_block(change, block, size, caller);
 	return true;
 }
 

@@ -15,7 +15,8 @@ extern size_t tracker_min_size;
 
 void tracker_attach(void);
 /* Reports a new block with the call stack from `caller` up, unless that site is too busy. */
-bool tracker_report_block(const void *block, size_t size, const void *caller);
+bool tracker_report_block(enum heap_change change, const void *block, size_t size,
+			  const void *caller);
 /* Adds the process id. */
 void tracker_send(struct heap_event *event);
 

@@ -13,6 +13,7 @@
 struct process {
 	/* The first that covers an address explains it. */
 	struct ranges blocks, images, mappings;
+	struct ranges in_transit;  /* mappings that mremap() is moving, at their destinations */
 	struct table large_blocks; /* how many each site has made */
 	uint64_t large_mappings;
 	int64_t threads_started; /* less those that ended; -1 when the first has, too */
@@ -29,6 +30,7 @@ static void clear(struct process *process)
 	ranges_clear(&process->blocks);
 	ranges_clear(&process->images);
 	ranges_clear(&process->mappings);
+	ranges_clear(&process->in_transit);
 	table_free(&process->large_blocks);
 	*process = (struct process){ 0 };
 }
@@ -220,6 +222,43 @@ static struct occupant new_block(struct processes *processes, struct process *pr
 				  event->size,	 event->time, site };
 }
 
+static void unmap(struct process *process, uint64_t start, uint64_t end)
+{
+	ranges_erase(&process->blocks, start, end);
+	ranges_erase(&process->mappings, start, end);
+}
+
+static void depart(struct process *process, const struct heap_event *event)
+{
+	const struct range *mapping = ranges_at(&process->mappings, event->address);
+	const uint64_t start = event->destination, end = start + event->destination_size;
+	struct occupant moved = { TENANCY_ANONYMOUS, .origin = start };
+
+	if (mapping && mapping->occupant.tenancy == TENANCY_FILE) {
+		moved = mapping->occupant;
+		moved.origin += start - event->address;
+		moved.size = end - moved.origin;
+	}
+	ranges_put(&process->in_transit, start, end, moved);
+	unmap(process, event->address, event->address + event->size);
+}
+
+/* Returns whether it is anonymous memory. */
+static bool arrive(struct process *process, uint64_t address)
+{
+	const struct range *found = ranges_at(&process->in_transit, address);
+
+	if (!found)
+		return false;
+	const struct range moved = *found;
+
+	ranges_erase(&process->in_transit, moved.start, moved.end);
+	evict_images(process, moved.start, moved.end, moved.occupant.source);
+	unmap(process, moved.start, moved.end);
+	ranges_put(&process->mappings, moved.start, moved.end, moved.occupant);
+	return moved.occupant.tenancy == TENANCY_ANONYMOUS;
+}
+
 void processes_follow_heap(struct processes *processes, const struct heap_event *event)
 {
 	struct process *process = process_of(processes, (uint32_t)event->pid);
@@ -242,8 +281,15 @@ void processes_follow_heap(struct processes *processes, const struct heap_event 
 			ranges_erase(&process->blocks, start, block->end);
 		break;
 	case HEAP_UNMAPPED:
-		ranges_erase(&process->blocks, start, end);
-		ranges_erase(&process->mappings, start, end);
+		unmap(process, start, end);
+		break;
+	case HEAP_DEPARTED:
+		depart(process, event);
+		break;
+	case HEAP_ARRIVED:
+		if (arrive(process, start) && event->depth)
+			ranges_put(&process->blocks, start, end,
+				   new_block(processes, process, event));
 		break;
 	}
 }
