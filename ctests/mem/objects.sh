@@ -13,7 +13,7 @@ named() {
 	holds "[.objects[] | select(.name | test(\"$1\")) | $2] == [true]"
 }
 
-compile objects objects.c "$CC" -O2 || exit 1
+compile objects objects.c "$CC" -O2 -fno-stack-clash-protection || exit 1
 touches ./objects
 check 'globals, exported or not' named '^exported_table$' '.kind == "global" and .samples == 39' and \
 	named '^private_table$' '.samples == 40 and .size == 4194304'
@@ -29,6 +29,8 @@ check "the preload library's own accesses are left out" never_prints 'memfd:evfi
 need_lines
 check 'a heap block is named by function, file and line' holds \
 	"$(at malloc) | .name == \"use_allocators (objects.c:$(line_of malloc))\" and .kind == \"heap\""
+check 'faults that grow the main stack are its own' named '^stack of the main thread$' \
+	"([.code[] | select(.line == $(line_of deep)) | .samples] == [63])"
 check 'the code that touched it' holds \
 	"$(at malloc) | .code | map([.function, .line, .samples]) == [[\"touch\", $(line_of touch), 41]]"
 check 'every allocator' has malloc 41 and has calloc 42 and has aligned_alloc 43 and \

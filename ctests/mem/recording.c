@@ -65,6 +65,7 @@ static void sample_from(enum evfit_source source, int count, uint64_t time, uint
 	const struct evfit_sample sample = { .address = address,
 					     .time = time,
 					     .pid = pid,
+					     .tid = pid,
 					     .latency = EVFIT_UNKNOWN_32,
 					     .source = source };
 
@@ -183,6 +184,21 @@ static void others_may_map_while_a_file_moves(void)
 	assert_int_equal(profile.objects.items[0]->lowest_offset, PAGE + 8);
 }
 
+static void only_a_fault_that_grew_the_stack_is_the_stack_s(void)
+{
+	start(false);
+	map(1, "[stack]", AREA, PAGE);
+	sample(1, 2, AREA - LARGE);
+	map(3, "[stack]", AREA - LARGE, LARGE + PAGE);
+	sample(2, 4, AREA - LARGE - 1);
+	map(5, "/data", AREA - LARGE - PAGE, PAGE);
+	sample(4, 6, AREA / 2);
+	finish();
+	assert_int_equal(samples_of("stack of the main thread"), 1);
+	assert_int_equal(profile.objects.items[1]->lowest_offset, LARGE + PAGE);
+	assert_int_equal(samples_of("unknown memory"), 2 + 4);
+}
+
 static void a_page_goes_to_who_has_most_of_it(void)
 {
 	start(true);
@@ -263,6 +279,7 @@ static const struct test_case cases[] = {
 	TEST(a_process_outlives_its_first_thread, AS_CALLER),
 	TEST(merged_mappings_stay_apart, AS_CALLER),
 	TEST(others_may_map_while_a_file_moves, AS_CALLER),
+	TEST(only_a_fault_that_grew_the_stack_is_the_stack_s, AS_CALLER),
 	TEST(a_page_goes_to_who_has_most_of_it, AS_CALLER),
 	TEST(first_touches_do_not_outrank_later_samples, AS_CALLER),
 	TEST(ranges_agree_with_a_flat_array, AS_CALLER),

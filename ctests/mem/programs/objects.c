@@ -142,6 +142,16 @@ static void *run_thread(void *unused)
 	return unused;
 }
 
+// Downwards, so that each fault grows the stack. Its first 128 KiB are there from the start.
+static NOINLINE void grow_the_stack(void)
+{
+	volatile char locals[2 * LARGEST_PAGE + room_for(63)];
+
+	for (size_t i = 63; i > 0; i--)
+		locals[i * page] = 1; // site: deep
+	(void)locals;
+}
+
 static void start_children(char *program)
 {
 	void *inherited = malloc(room_for(60)); // site: inherited
@@ -176,6 +186,7 @@ int main(int argc, char **argv)
 	map();
 	remap_a_file();
 	share_sites();
+	grow_the_stack();
 	require(!pthread_create(&thread, NULL, run_thread, NULL) && !pthread_join(thread, NULL));
 	start_children(argv[0]);
 	return 0;

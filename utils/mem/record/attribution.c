@@ -161,23 +161,15 @@ static bool is_tracker(const struct module *module)
 	return module && module->is_tracker;
 }
 
-void attribute(struct attribution *attribution, const struct evfit_sample *sample)
+static void write_sample(struct attribution *attribution, const struct evfit_sample *sample,
+			 struct code code, const struct occupant *occupant)
 {
-	const struct code code =
-		processes_code_at(&attribution->processes, sample->pid, sample->ip);
-	const struct occupant occupant = occupant_of(attribution, sample);
-
-	/* The tracker's code and data are no part of the program. */
-	if (is_tracker(code.module) ||
-	    (occupant.tenancy != TENANCY_BLOCK && is_tracker(occupant.source)))
-		return;
-
 	struct record record = { RECORD_SAMPLE,
 				 .sample = {
 					 .time = sample->time > attribution->start_time
 							 ? sample->time - attribution->start_time
 							 : 0,
-					 .offset = offset_in(&occupant, sample->address),
+					 .offset = offset_in(occupant, sample->address),
 					 .source = sample->source,
 					 .access = sample->access,
 					 .level = sample->level,
@@ -192,13 +184,73 @@ void attribute(struct attribution *attribution, const struct evfit_sample *sampl
 					 .period = sample->period,
 				 } };
 
-	record.sample.object = object_of(attribution, &occupant);
+	record.sample.object = object_of(attribution, occupant);
 	record.sample.place = place_of(attribution, code);
 	writer_put(attribution->writer, &record);
 }
 
-void attribution_free(struct attribution *attribution)
+struct held_sample {
+	struct evfit_sample sample;
+	struct code code;
+	bool waits;
+};
+
+static struct held_sample *held_by(struct attribution *attribution, uint32_t tid)
 {
+	return table_get(&attribution->held, &tid, sizeof(tid), sizeof(struct held_sample), NULL);
+}
+
+/* A fault that grows the stack is sampled first, and the larger stack is reported right after. */
+static void release(struct attribution *attribution, struct held_sample *held)
+{
+	if (!held->waits)
+		return;
+	struct occupant occupant = occupant_of(attribution, &held->sample);
+
+	if (occupant.tenancy != TENANCY_STACK || occupant.serial != 0)
+		occupant = (struct occupant){ TENANCY_UNKNOWN, .origin = held->sample.address };
+	write_sample(attribution, &held->sample, held->code, &occupant);
+	held->waits = false;
+}
+
+void attribute(struct attribution *attribution, const struct evfit_sample *sample)
+{
+	const struct code code =
+		processes_code_at(&attribution->processes, sample->pid, sample->ip);
+	const struct occupant occupant = occupant_of(attribution, sample);
+
+	/* The tracker's code and data are no part of the program. */
+	if (is_tracker(code.module) ||
+	    (occupant.tenancy != TENANCY_BLOCK && is_tracker(occupant.source)))
+		return;
+	if (occupant.tenancy != TENANCY_UNKNOWN) {
+		write_sample(attribution, sample, code, &occupant);
+		return;
+	}
+	struct held_sample *held = held_by(attribution, sample->tid);
+
+	release(attribution, held);
+	*held = (struct held_sample){ *sample, code, true };
+}
+
+void attribution_follow_task(struct attribution *attribution,
+			     const struct evfit_task_record *record)
+{
+	struct held_sample *held = held_by(attribution, record->tid);
+
+	if (record->change != EVFIT_TASK_MMAP)
+		release(attribution, held);
+	processes_follow_task(&attribution->processes, record);
+	release(attribution, held);
+}
+
+void attribution_finish(struct attribution *attribution)
+{
+	struct held_sample *held;
+
+	for (size_t cursor = 0; (held = table_next(&attribution->held, &cursor));)
+		release(attribution, held);
+	table_free(&attribution->held);
 	processes_free(&attribution->processes);
 	table_free(&attribution->texts);
 	table_free(&attribution->places);

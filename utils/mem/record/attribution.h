@@ -13,10 +13,15 @@ struct attribution {
 	bool faults_give_pages; /* and not addresses, as on s390 */
 	struct processes processes;
 	struct table texts, places, objects;
+	struct table held; /* by thread, a sample that the next event may explain */
 	uint64_t place_count;
 };
 
+/* Call these in order of time. */
 void attribute(struct attribution *attribution, const struct evfit_sample *sample);
-void attribution_free(struct attribution *attribution);
+void attribution_follow_task(struct attribution *attribution,
+			     const struct evfit_task_record *record);
+/* Writes the samples that are still held, and frees the rest. */
+void attribution_finish(struct attribution *attribution);
 
 #endif

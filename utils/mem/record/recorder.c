@@ -66,8 +66,6 @@ static int compare(const void *left, const void *right)
 
 static void record(struct recorder *recorder, const struct happening *happening)
 {
-	struct processes *processes = &recorder->attribution.processes;
-
 	switch (happening->type) {
 	case HAPPENING_SAMPLE:
 		attribute(&recorder->attribution, &happening->sample);
@@ -76,10 +74,10 @@ static void record(struct recorder *recorder, const struct happening *happening)
 		writer_note(&recorder->writer, happening->detail);
 		break;
 	case HAPPENING_TASK:
-		processes_follow_task(processes, happening->detail);
+		attribution_follow_task(&recorder->attribution, happening->detail);
 		break;
 	case HAPPENING_HEAP:
-		processes_follow_heap(processes, happening->detail);
+		processes_follow_heap(&recorder->attribution.processes, happening->detail);
 		break;
 	}
 	free(happening->detail);
@@ -233,11 +231,11 @@ int recorder_finish(struct recorder *recorder, struct end_record end)
 	pthread_cond_signal(&recorder->wake);
 	pthread_mutex_unlock(&recorder->lock);
 	pthread_join(recorder->thread, NULL);
+	attribution_finish(&recorder->attribution);
 	writer_put(&recorder->writer, &(struct record){ RECORD_END, .end = end });
 
 	const int error = writer_finish(&recorder->writer);
 
-	attribution_free(&recorder->attribution);
 	free(recorder->waiting.items);
 	free(recorder);
 	return error;
