@@ -25,7 +25,8 @@ check 'every sample has an owner, and none is lost' holds \
 	'.lost + .lost_changes == 0 and ([.objects[].samples] | add) == .samples and all(.objects[]; .kind != "unknown")'
 check 'faults claim no latency, level or TLB' holds \
 	'all(.objects[]; .latency == null and .levels == {} and .tlb_hits == null)'
-check "the preload library's own accesses are left out" never_prints 'memfd:evfit-heap'
+check "the preload library's own accesses are left out" never_prints 'memfd:evfit-heap' and \
+	never_prints 'did not load'
 need_lines
 check 'a heap block is named by function, file and line' holds \
 	"$(at malloc) | .name == \"use_allocators (objects.c:$(line_of malloc))\" and .kind == \"heap\""
@@ -56,6 +57,9 @@ check '--no-preload keeps symbols and mappings' named '^private_table$' '.sample
 if compile objects objects.c "$CC" -O2 -static; then touches ./objects; else skip 'no static libc'; fi
 check 'so does a static program, and the report says why' named '^private_table$' '.samples == 40' and \
 	named '/mapped.dat$' '.samples == 53' and prints 'did not load' and prints '"anonymous mapping #'
+[ -n "$skipping" ] || touches env ./objects
+check 'also behind a program that does load the library' prints "'objects' did not load" and \
+	never_prints "'env' did not"
 
 compile objects objects.c "$CC" -O0 -g0 -no-pie || exit 1
 touches ./objects

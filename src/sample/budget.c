@@ -147,7 +147,14 @@ static uint64_t arm_share(struct subject *subject, const struct turn *turn)
 	int64_t spent = subject->turn_cost = own_time() - begun;
 
 	for (uint64_t i = 0; i < windows.count && spent < subject->credit; i++) {
-		pages += arm_window(&windows, index, turn->method, &reach);
+		const int64_t armed = arm_window(&windows, index, turn->method, &reach);
+
+		if (armed == REACH_IS_STALE) {
+			close(subject->userfault);
+			subject->userfault = -1;
+			break;
+		}
+		pages += armed;
 		index = (index + stride) % windows.count;
 		spent = own_time() - begun + pages * turn->fault_cost;
 	}

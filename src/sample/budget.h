@@ -13,6 +13,7 @@ struct subject {
 	pid_t pid;
 	clockid_t clock;
 	int userfault;	   /* -1 for none */
+	bool overdue;	   /* it has run too long without offering one */
 	int64_t cpu_time;  /* at the last turn */
 	int64_t credit;	   /* earned by running, spent on re-arming and on the faults */
 	int64_t turn_cost; /* what the last turn cost before it had armed anything */
@@ -28,7 +29,7 @@ struct turn {
 	struct region *regions;	 /* scratch space for REGIONS_MAX */
 };
 
-/* Returns how many pages it armed. */
+/* Returns how many pages it armed. Closes a userfaultfd that turns out to be stale. */
 uint64_t budget_spend(struct subject *subject, const struct turn *turn);
 
 #endif

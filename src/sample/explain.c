@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "policy/record.h"
+#include "sample/rearm.h"
 
 __attribute__((format(printf, 4, 5))) static void remark(remark_visitor *add, struct record *record,
 							 const char *rule, const char *format, ...)
@@ -59,6 +60,18 @@ static void add_source(struct record *record, const struct evfit_sampler *sample
 	else if (sampler->order.spec.budget)
 		record_note("no-rearming", "hardware gives the samples, so nothing is re-armed",
 			    record);
+	if (sampler->shortfalls & REARM_FELL_BACK)
+		record_note("soft-dirty",
+			    "soft-dirty re-armed a process that gave evfit no userfaultfd, as a "
+			    "static program cannot; it takes all pages at once",
+			    record);
+	if (sampler->shortfalls & REARM_UNREACHED)
+		record_note(
+			"not-rearmed",
+			"a process was not re-armed, and shows only first touches: it gave evfit "
+			"no userfaultfd, as a static program cannot, and this kernel has no "
+			"soft-dirty bit",
+			record);
 	if (sampler->every_task)
 		record_note("whole-machine",
 			    "this kernel's IBS watches whole CPUs: the count is of every task, and "

@@ -2,6 +2,7 @@
 /* Carries out each method of re-arming. */
 #include "sample/method.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <linux/userfaultfd.h>
 #include <sys/ioctl.h>
@@ -75,7 +76,7 @@ static int64_t arm_userfault(const struct reach *reach, struct region mapping, s
 	uint64_t bytes = 0;
 
 	if (ioctl(reach->userfault, UFFDIO_REGISTER, &registration) != 0)
-		return 0;
+		return errno == ENOMEM || errno == ESRCH ? REACH_IS_STALE : 0;
 	for (int i = ioctl(reach->pagemap, SCAN_PAGEMAP, &scan) - 1; i >= 0; i--)
 		bytes += found[i].end - found[i].start;
 	return (int64_t)bytes / getpagesize();

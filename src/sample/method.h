@@ -19,6 +19,9 @@ enum method_id {
 	METHOD_COUNT,
 };
 
+/* From arming a window: the userfaultfd is of a program that exec has replaced. */
+#define REACH_IS_STALE (-1)
+
 /* The descriptors through which a process's memory is reached; -1 where they are not needed. */
 struct reach {
 	int userfault;

@@ -49,7 +49,7 @@ static int64_t least_cost(const struct method *method, const struct reach *reach
 
 	time_stores(pages, page_size);
 	for (int round = 0; round < ROUNDS && least != NO_EFFECT; round++) {
-		if (method->arm ? method->arm(reach, scratch, scratch) == 0
+		if (method->arm ? method->arm(reach, scratch, scratch) <= 0
 				: !method_arm_process(method, getpid()))
 			return 0;
 

@@ -11,6 +11,9 @@
 #include "sample/offer.h"
 #include "sample/offers.h"
 
+/* A program gets this much CPU time to load and make its offer. */
+#define PATIENCE_NS 50000000
+
 struct table {
 	struct subject subjects[FAMILY_MAX];
 	struct region regions[REGIONS_MAX];
@@ -146,8 +149,10 @@ static void take_offers(void)
 		struct subject *subject = userfault >= 0 ? subject_of(pid) : NULL;
 		const int unused = subject ? subject->userfault : userfault;
 
-		if (subject)
+		if (subject) {
 			subject->userfault = userfault;
+			subject->overdue = false;
+		}
 		if (unused >= 0)
 			close(unused);
 	}
@@ -171,35 +176,53 @@ static bool reaches(enum method_id id, struct subject *subject)
 	return id != METHOD_USERFAULT || subject->userfault >= 0;
 }
 
-static void give_turn(struct subject *subject, const struct method *best, int64_t percent)
+static bool is_overdue(struct subject *subject)
 {
-	for (enum method_id id = (enum method_id)(best - methods); subject && id < METHOD_COUNT;
-	     id++) {
+	if (!subject->overdue)
+		subject->overdue = clock_ns(subject->clock) - subject->cpu_time > PATIENCE_NS;
+	return subject->overdue;
+}
+
+static uint32_t give_turn(struct subject *subject, const struct method *best, int64_t percent)
+{
+	for (enum method_id id = (enum method_id)(best - methods); id < METHOD_COUNT; id++) {
 		if (reaches(id, subject)) {
 			const struct turn turn = { &methods[id], fault_costs[id], percent,
 						   physical_bytes, table->regions };
+			const uint64_t armed = budget_spend(subject, &turn);
 
-			total += budget_spend(subject, &turn);
-			return;
+			total += armed;
+			return armed && turn.method != best ? REARM_FELL_BACK : 0;
 		}
+		if (!is_overdue(subject))
+			return 0;
 	}
+	return REARM_UNREACHED;
 }
 
-void rearm_turn(const struct family *family, const struct method *best, int64_t percent)
+uint32_t rearm_turn(const struct family *family, const struct method *best, int64_t percent)
 {
 	const int saved_errno = errno;
+	uint32_t shortfalls = 0;
 
 	if (atomic_flag_test_and_set(&busy))
-		return;
+		return 0;
 	if (users > 0) {
 		drop_ended();
 		take_offers();
-		for (size_t i = 0; i < family->count; i++)
-			if (family->members[i].ended == STILL_ALIVE)
-				give_turn(subject_of((pid_t)family->members[i].pid), best, percent);
+		for (size_t i = 0; i < family->count; i++) {
+			const struct member *member = &family->members[i];
+			struct subject *subject = member->ended == STILL_ALIVE
+							  ? subject_of((pid_t)member->pid)
+							  : NULL;
+
+			if (subject)
+				shortfalls |= give_turn(subject, best, percent);
+		}
 	}
 	atomic_flag_clear(&busy);
 	errno = saved_errno;
+	return shortfalls;
 }
 
 uint64_t rearm_total(void)

@@ -16,8 +16,17 @@ int rearm_choose(bool others, const struct method **method);
 int rearm_join(void);
 void rearm_leave(void);
 
-/* These are safe in a signal handler. A turn is skipped while another thread has one. */
-void rearm_turn(const struct family *family, const struct method *best, int64_t percent);
+/* What became of a process that the best method does not reach. */
+enum rearm_shortfall {
+	REARM_FELL_BACK = 1 << 0,
+	REARM_UNREACHED = 1 << 1,
+};
+
+/*
+ * These are safe in a signal handler. A turn returns its shortfalls, and is skipped while another
+ * thread has one.
+ */
+uint32_t rearm_turn(const struct family *family, const struct method *best, int64_t percent);
 /* How many pages all turns so far have armed. */
 uint64_t rearm_total(void);
 

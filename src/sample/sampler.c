@@ -102,6 +102,7 @@ static int begin(struct evfit_sampler *sampler)
 		return status;
 	sampler->delivered = sampler->discarded = sampler->throttled = 0;
 	sampler->rearm_start = sampler->rearm_end = rearm_total();
+	sampler->shortfalls = 0;
 	sampler->running = true;
 	return EVFIT_OK;
 }
@@ -248,7 +249,8 @@ int evfit_sampler_fd(struct evfit_sampler *sampler)
 void evfit_sampler_rearm(struct evfit_sampler *sampler)
 {
 	if (sampler->method && sampler->running && sampler->process == process_generation)
-		rearm_turn(&sampler->family, sampler->method, (int64_t)sampler->order.spec.budget);
+		sampler->shortfalls |= rearm_turn(&sampler->family, sampler->method,
+						  (int64_t)sampler->order.spec.budget);
 }
 
 static bool holds(const struct streams *streams, int fd)

@@ -42,6 +42,7 @@ struct evfit_sampler {
 	size_t next_ring;
 	uint64_t delivered, discarded, throttled;
 	uint64_t rearm_start, rearm_end; /* rearm_total() at the start and at the stop */
+	uint32_t shortfalls;		 /* of all turns since the start */
 	struct family family;
 	char name[];
 };

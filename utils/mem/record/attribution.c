@@ -244,12 +244,31 @@ void attribution_follow_task(struct attribution *attribution,
 	release(attribution, held);
 }
 
+/* If none loaded it, heap_feed_close() says so. */
+static void note_untracked(struct attribution *attribution)
+{
+	const struct processes *processes = &attribution->processes;
+	const char *command;
+
+	for (size_t cursor = 0;
+	     processes->any_tracked && (command = table_next(&processes->untracked, &cursor));) {
+		char *text = format_text(
+			"'%s' did not load evfit's preload library, being static or run without "
+			"LD_PRELOAD, so its heap blocks and threads' stacks have no names.",
+			command);
+
+		writer_note(attribution->writer, text);
+		free(text);
+	}
+}
+
 void attribution_finish(struct attribution *attribution)
 {
 	struct held_sample *held;
 
 	for (size_t cursor = 0; (held = table_next(&attribution->held, &cursor));)
 		release(attribution, held);
+	note_untracked(attribution);
 	table_free(&attribution->held);
 	processes_free(&attribution->processes);
 	table_free(&attribution->texts);

@@ -2,6 +2,7 @@
 /* What lies where in each sampled process, kept up to date as events come in order of time. */
 #include "processes.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -18,6 +19,7 @@ struct process {
 	uint64_t large_mappings;
 	int64_t threads_started; /* less those that ended; -1 when the first has, too */
 	bool is_tracked;
+	char command[16]; /* from its exec; a forked child has none */
 };
 
 static struct process *process_of(struct processes *processes, uint32_t pid)
@@ -156,6 +158,13 @@ static void map(struct processes *processes, struct process *process,
 		map_file(process, module_of(processes, record), record);
 }
 
+static void end_process(struct processes *processes, struct process *process)
+{
+	if (*process->command && !process->is_tracked)
+		table_intern(&processes->untracked, process->command);
+	clear(process);
+}
+
 void processes_follow_task(struct processes *processes, const struct evfit_task_record *record)
 {
 	struct process *process = process_of(processes, record->pid);
@@ -163,9 +172,11 @@ void processes_follow_task(struct processes *processes, const struct evfit_task_
 	switch (record->change) {
 	case EVFIT_TASK_MMAP:
 		map(processes, process, record);
+		processes->any_tracked |= process->is_tracked;
 		break;
 	case EVFIT_TASK_EXEC:
 		clear(process);
+		snprintf(process->command, sizeof(process->command), "%s", record->name);
 		break;
 	case EVFIT_TASK_FORK:
 		if (record->pid == record->parent_pid)
@@ -176,7 +187,7 @@ void processes_follow_task(struct processes *processes, const struct evfit_task_
 	case EVFIT_TASK_EXIT:
 		/* If a thread's start was lost, the count alone would end the process too soon. */
 		if (--process->threads_started < 0 && record->tid == record->pid)
-			clear(process);
+			end_process(processes, process);
 		break;
 	case EVFIT_TASK_LOST: /* the sampler counts these, for the loss record */
 		break;
@@ -346,5 +357,6 @@ void processes_free(struct processes *processes)
 	table_free(&processes->by_pid);
 	table_free(&processes->modules);
 	table_free(&processes->sites);
+	table_free(&processes->untracked);
 	free(processes->sites_in_order.items);
 }

@@ -37,6 +37,8 @@ struct call_site {
 struct processes {
 	struct table by_pid, modules, sites;
 	ARRAY(struct call_site *) sites_in_order; /* of their first allocations */
+	bool any_tracked;
+	struct table untracked; /* interns the commands that ended without the preload library */
 };
 
 void processes_follow_task(struct processes *processes, const struct evfit_task_record *record);
