@@ -32,3 +32,10 @@ fi
 report_on wrapped
 check 'a static program behind a wrapper is re-armed, or the report says why not' holds \
 	'(.objects[0].code[0].function == "sweep_writing") != any(.notes[]; test("was not re-armed"))'
+
+on old-kernel mem -o old -e MEM_FAULTS:rearm=20 ./arrays write 16 1 1000
+! says 'no way to make a page fault again' || skip 'this kernel can re-arm no pages'
+report_on old
+check 'before Linux 5.11, re-armed faults are still no first touches' prints 'does not tell a re-armed' and \
+	holds "(.samples_include_first_touches | not) and .objects[0].code[0].function == \"sweep_writing\" and
+		.objects[0].first_touches <= 16777216 / $(getconf PAGESIZE) + 1"

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "mem/record/names.h"
 #include "mem/record/ranges.h"
@@ -224,6 +225,28 @@ static void first_touches_do_not_outrank_later_samples(void)
 	assert_int_equal(profile.objects.items[1]->tally.first_touches, 1000);
 }
 
+static void an_old_kernel_s_faults_are_told_apart_by_their_order(void)
+{
+	const uint64_t page = (uint64_t)getpagesize();
+
+	start(false);
+	heap(1, HEAP_ALLOCATED, AREA, LARGE);
+	sample_from(EVFIT_SOURCE_UNKNOWN, 1, 2, PARENT, AREA);
+	sample_from(EVFIT_SOURCE_UNKNOWN, 1, 2, PARENT, AREA + page);
+	sample_from(EVFIT_SOURCE_UNKNOWN, ENOUGH_SAMPLES, 3, PARENT, AREA + page - 1);
+	heap(4, HEAP_ALLOCATED, AREA, LARGE);
+	sample_from(EVFIT_SOURCE_UNKNOWN, 1 + 2, 5, PARENT, AREA);
+	heap(6, HEAP_ALLOCATED, AREA, 1024);
+	sample_from(EVFIT_SOURCE_UNKNOWN, 4, 7, PARENT, AREA);
+	map(8, "/data", AREA, page);
+	sample_from(EVFIT_SOURCE_UNKNOWN, 1 + 8, 9, PARENT, AREA);
+	finish();
+	assert_int_equal(samples_of(BLOCK), ENOUGH_SAMPLES + 4);
+	assert_int_equal(samples_of(BLOCK " #2"), 2);
+	assert_int_equal(samples_of("/data"), 8);
+	assert_int_equal(profile.tally.first_touches, 4);
+}
+
 static void ranges_agree_with_a_flat_array(void)
 {
 	uint64_t owners[200] = { 0 };
@@ -282,6 +305,7 @@ static const struct test_case cases[] = {
 	TEST(only_a_fault_that_grew_the_stack_is_the_stack_s, AS_CALLER),
 	TEST(a_page_goes_to_who_has_most_of_it, AS_CALLER),
 	TEST(first_touches_do_not_outrank_later_samples, AS_CALLER),
+	TEST(an_old_kernel_s_faults_are_told_apart_by_their_order, AS_CALLER),
 	TEST(ranges_agree_with_a_flat_array, AS_CALLER),
 	TEST(symbols_become_readable, AS_CALLER),
 };

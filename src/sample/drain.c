@@ -84,6 +84,7 @@ static void drain_stream(struct evfit_sampler *sampler, struct stream *stream,
 {
 	const bool filters = stream->format.source != EVFIT_SOURCE_FAULT && !stream->format.access;
 	const bool rearmed = rearmed_pages(sampler) > 0;
+	const bool confused = sampler_confuses_faults(sampler);
 	const struct perf_event_header *record = NULL;
 	uint64_t scratch[SAMPLE_RECORD_WORDS];
 	struct evfit_sample spare;
@@ -103,6 +104,8 @@ static void drain_stream(struct evfit_sampler *sampler, struct stream *stream,
 			/* The kernel looks for the page before it handles the fault. */
 			if (rearmed && sample->page_size != EVFIT_UNKNOWN_32)
 				sample->source = EVFIT_SOURCE_REARMED;
+			else if (confused)
+				sample->source = EVFIT_SOURCE_UNKNOWN;
 			if (!direct)
 				copy_sized(output->next, output->size, sample, sizeof(*sample));
 			output->next += output->size;

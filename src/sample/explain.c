@@ -60,6 +60,11 @@ static void add_source(struct record *record, const struct evfit_sampler *sample
 	else if (sampler->order.spec.budget)
 		record_note("no-rearming", "hardware gives the samples, so nothing is re-armed",
 			    record);
+	if (sampler_confuses_faults(sampler))
+		record_note("faults-alike",
+			    "before Linux 5.11 a re-armed fault looks like a first touch, so each "
+			    "sample's source is unknown",
+			    record);
 	if (sampler->shortfalls & REARM_FELL_BACK)
 		record_note("soft-dirty",
 			    "soft-dirty re-armed a process that gave evfit no userfaultfd, as a "

@@ -55,6 +55,13 @@ int sampler_create(const struct order *order, const struct source *source,
 int sampler_open_streams(struct evfit_sampler *sampler);
 void sampler_close_streams(struct evfit_sampler *sampler);
 
+/* Before Linux 5.11 a sample has no page size, which is what tells a re-armed fault. */
+static inline bool sampler_confuses_faults(const struct evfit_sampler *sampler)
+{
+	return sampler->method &&
+	       !(sampler->samples.list[0].format.sample_type & PERF_SAMPLE_DATA_PAGE_SIZE);
+}
+
 /* Refuses a sampler that a forked child has from its parent. */
 int sampler_check_owner(const struct evfit_sampler *sampler);
 

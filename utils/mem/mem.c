@@ -152,7 +152,8 @@ static void note_remarks(struct recorder *recorder, const char *subject,
 {
 	/* These are routine, or the report says them in its own way. */
 	static const char *const passed_over[] = { "each-cpu",	   "no-rearming",  "sight",
-						   "lost-samples", "lost-changes", "throttled" };
+						   "lost-samples", "lost-changes", "faults-alike",
+						   "throttled" };
 
 	for (; remark; remark = remark->next) {
 		char *text = format_text("%s%s", subject, remark->reason);

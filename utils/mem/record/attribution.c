@@ -213,6 +213,24 @@ static void release(struct attribution *attribution, struct held_sample *held)
 	held->waits = false;
 }
 
+/* A small block gets no fresh pages, so what happened there before its birth still counts. */
+static enum evfit_source infer_source(struct attribution *attribution,
+				      const struct evfit_sample *fault,
+				      const struct occupant *occupant)
+{
+	const bool is_small =
+		occupant->tenancy == TENANCY_BLOCK && occupant->size < HEAP_LARGE_BLOCK;
+	const uint64_t last = processes_note_fault(&attribution->processes, fault);
+
+	if (!attribution->infers_sources)
+		writer_note(attribution->writer,
+			    "This kernel does not tell a re-armed fault from a first touch, so the "
+			    "first fault that was seen on each page counts as its first touch.");
+	attribution->infers_sources = true;
+	return last && (is_small || last >= occupant->born) ? EVFIT_SOURCE_REARMED
+							    : EVFIT_SOURCE_FAULT;
+}
+
 void attribute(struct attribution *attribution, const struct evfit_sample *sample)
 {
 	const struct code code =
@@ -223,14 +241,18 @@ void attribute(struct attribution *attribution, const struct evfit_sample *sampl
 	if (is_tracker(code.module) ||
 	    (occupant.tenancy != TENANCY_BLOCK && is_tracker(occupant.source)))
 		return;
+	struct evfit_sample known = *sample;
+
+	if (known.source == EVFIT_SOURCE_UNKNOWN)
+		known.source = (uint8_t)infer_source(attribution, sample, &occupant);
 	if (occupant.tenancy != TENANCY_UNKNOWN) {
-		write_sample(attribution, sample, code, &occupant);
+		write_sample(attribution, &known, code, &occupant);
 		return;
 	}
 	struct held_sample *held = held_by(attribution, sample->tid);
 
 	release(attribution, held);
-	*held = (struct held_sample){ *sample, code, true };
+	*held = (struct held_sample){ known, code, true };
 }
 
 void attribution_follow_task(struct attribution *attribution,

@@ -11,6 +11,7 @@ struct attribution {
 	struct writer *writer;
 	uint64_t start_time;
 	bool faults_give_pages; /* and not addresses, as on s390 */
+	bool infers_sources;
 	struct processes processes;
 	struct table texts, places, objects;
 	struct table held; /* by thread, a sample that the next event may explain */

@@ -6,16 +6,22 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "commands.h"
 #include "message.h"
 #include "source_lines.h"
+
+enum {
+	PAGES_A_RUN = 64
+};
 
 struct process {
 	/* The first that covers an address explains it. */
 	struct ranges blocks, images, mappings;
 	struct ranges in_transit;  /* mappings that mremap() is moving, at their destinations */
 	struct table large_blocks; /* how many each site has made */
+	struct table last_faults;  /* times, for each run of pages */
 	uint64_t large_mappings;
 	int64_t threads_started; /* less those that ended; -1 when the first has, too */
 	bool is_tracked;
@@ -34,6 +40,7 @@ static void clear(struct process *process)
 	ranges_clear(&process->mappings);
 	ranges_clear(&process->in_transit);
 	table_free(&process->large_blocks);
+	table_free(&process->last_faults);
 	*process = (struct process){ 0 };
 }
 
@@ -90,7 +97,8 @@ static void map_file(struct process *process, struct module *module,
 	ranges_erase(&process->blocks, start, end);
 	ranges_put(&process->mappings, start, end,
 		   (struct occupant){ TENANCY_FILE, .origin = start - record->offset,
-				      .size = record->offset + record->length, .source = module });
+				      .size = record->offset + record->length, .born = record->time,
+				      .source = module });
 	if (!(record->protection & PROT_EXEC) ||
 	    !module_image(module, start, record->offset, &image))
 		return;
@@ -341,6 +349,17 @@ struct occupant processes_data_at(struct processes *processes, uint32_t pid, uin
 	if (process->is_tracked && range->occupant.tenancy == TENANCY_ANONYMOUS)
 		return (struct occupant){ TENANCY_ANONYMOUS, .origin = range->occupant.origin };
 	return range->occupant;
+}
+
+uint64_t processes_note_fault(struct processes *processes, const struct evfit_sample *fault)
+{
+	const uint64_t page = fault->address / (uint64_t)getpagesize(), run = page / PAGES_A_RUN;
+	uint64_t *times = table_get(&process_of(processes, fault->pid)->last_faults, &run,
+				    sizeof(run), PAGES_A_RUN * sizeof(*times), NULL);
+	const uint64_t last = times[page % PAGES_A_RUN];
+
+	times[page % PAGES_A_RUN] = fault->time;
+	return last;
 }
 
 void processes_free(struct processes *processes)

@@ -47,6 +47,8 @@ void processes_follow_heap(struct processes *processes, const struct heap_event 
 struct code processes_code_at(struct processes *processes, uint32_t pid, uint64_t address);
 /* A global's serial is its symbol's address. */
 struct occupant processes_data_at(struct processes *processes, uint32_t pid, uint64_t address);
+/* Returns the time of the last fault that was noted on that page, or 0. */
+uint64_t processes_note_fault(struct processes *processes, const struct evfit_sample *fault);
 void processes_free(struct processes *processes);
 
 #endif

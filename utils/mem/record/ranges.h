@@ -24,8 +24,8 @@ struct occupant {
 	uint64_t serial; /* tells it from others of the same source */
 	uint64_t origin; /* the address of offset 0 */
 	uint64_t size;
-	uint64_t born;
-	void *source; /* a block's call site; else the module, if any */
+	uint64_t born; /* 0 if unknown */
+	void *source;  /* a block's call site; else the module, if any */
 };
 
 struct range {
