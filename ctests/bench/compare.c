@@ -1,16 +1,20 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /*
  * compare WORKER SHIM EVFIT_PREFIX STOCK_PREFIX [OPERATION]: runs each operation on evfit, on stock
- * PAPI and as the floor, in turns, and prints the fastest of each with the ratios.
+ * PAPI and as the floor, in turns, and prints the medians with the ratios.
  */
 #include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "launch.h"
 #include "software_events.h"
 
-#define ROUNDS 9
+#define ROUNDS_MIN 9
+#define ROUNDS_MAX 201
+#define ROW_SECONDS 4
 
 enum {
 	STOCK,
@@ -86,30 +90,63 @@ static void print_cell(const struct row *row, int contender, double figure)
 	printf(" %10.2f %-7s", figure / 1000 / row->per, calls);
 }
 
+struct rounds {
+	double figures[CONTENDERS][ROUNDS_MAX];
+	double ratios[ROUNDS_MAX]; /* within each round, since a machine's speed drifts */
+	size_t count;
+};
+
+static void run_rounds(const struct row *row, struct rounds *rounds)
+{
+	const time_t end = time(NULL) + ROW_SECONDS;
+	size_t round;
+
+	for (round = 0; round < ROUNDS_MIN || (round < ROUNDS_MAX && time(NULL) < end); round++) {
+		/* Each goes first in turn. */
+		for (size_t turn = round; turn < round + CONTENDERS; turn++) {
+			const int contender = (int)(turn % CONTENDERS);
+
+			rounds->figures[contender][round] = run(row, contender, false);
+		}
+		rounds->ratios[round] =
+			rounds->figures[STOCK][round] / rounds->figures[EVFIT][round];
+	}
+	rounds->count = round;
+}
+
+static int by_value(const void *left, const void *right)
+{
+	const double a = *(const double *)left;
+	const double b = *(const double *)right;
+
+	return (a > b) - (a < b);
+}
+
+static double quartile(double *values, size_t count, size_t which)
+{
+	qsort(values, count, sizeof(*values), by_value);
+	return values[(count - 1) * which / 4];
+}
+
 static void compare(const struct row *row)
 {
-	double best[CONTENDERS] = { -1, -1, -1 };
-	double ratio;
+	struct rounds rounds;
+	double ratios[3];
+	char spread[32];
 
-	for (int round = 0; round < ROUNDS; round++) {
-		for (int contender = 0; contender < CONTENDERS; contender++) {
-			const double figure = run(row, contender, false);
-
-			if (figure > 0 && (best[contender] < 0 || figure < best[contender]))
-				best[contender] = figure;
-		}
-	}
+	run_rounds(row, &rounds);
 	printf("%-37s", row->label);
 	for (int contender = 0; contender < CONTENDERS; contender++)
-		print_cell(row, contender, best[contender]);
-	ratio = best[STOCK] / best[EVFIT];
-	printf(" %7.2f", ratio);
-	if (best[FLOOR] > 0)
-		printf(" %7.2f", best[EVFIT] / best[FLOOR]);
-	else
-		printf(" %7s", "");
+		print_cell(row, contender, quartile(rounds.figures[contender], rounds.count, 2));
+	for (size_t i = 0; i < 3; i++)
+		ratios[i] = quartile(rounds.ratios, rounds.count, i + 1);
+	snprintf(spread, sizeof(spread), "%.2f-%.2f", ratios[0], ratios[2]);
+	printf(" %7.2f %-13s", ratios[1], spread);
 	if (row->goal > 0)
-		printf(" %5g %s", row->goal, ratio >= row->goal ? "met" : "MISSED");
+		printf(" %5g %s", row->goal,
+		       ratios[1] >= row->goal	? "met"
+		       : ratios[2] >= row->goal ? "within the spread"
+						: "MISSED");
 	printf("\n");
 	fflush(stdout);
 }
@@ -124,18 +161,17 @@ int main(int argc, char **argv)
 	worker = argv[1];
 	libraries[EVFIT] = libraries[FLOOR] = (struct library){ argv[3], NULL };
 	libraries[STOCK] = (struct library){ argv[4], argv[2] };
-	/* The kernel patches its own text when the first event of a kind opens and the last closes.
-	 */
+	/* The kernel patches its text when the first event of a kind opens and the last closes. */
 	for (int kind = 0; kind < EVENT_KINDS; kind++) {
 		if (open_software_event(kind, -1, (struct perf_event_attr){ .size = 0 }) < 0) {
 			perror("bench: perf_event_open");
 			return 1;
 		}
 	}
-	printf("Microseconds of CPU time (system calls); the fastest of %d rounds, in turns.\n\n",
-	       ROUNDS);
-	printf("%-37s %10s %18s %18s %15s %7s %5s\n", "", "stock", "evfit", "floor", "faster",
-	       "/floor", "goal");
+	printf("Microseconds of CPU time (system calls): medians of %d to %d rounds, in turns.\n\n",
+	       ROUNDS_MIN, ROUNDS_MAX);
+	printf("%-37s %10s %18s %18s %15s %-13s %5s\n", "", "stock", "evfit", "floor", "faster",
+	       "quartiles", "goal");
 	fflush(stdout);
 	for (size_t i = 0; i < sizeof(rows) / sizeof(rows[0]); i++)
 		if (argc == 5 || strcmp(argv[5], rows[i].operation) == 0)
