@@ -20,10 +20,10 @@ link_flags = $(LINK_FLAGS) -Wl,--enable-new-dtags
 papi_objects := $(filter-out $(pfm_objects) $(EVFIT_STATIC_OBJECT) $(SHLIBOBJS),$(OBJECTS))
 shared_objects := $(papi_objects)
 
-# PAPI_read's small helpers are in a second file, and calling them costs a quarter of a user-space
+# PAPI_read's helpers are in a second file, and calling them costs a third of a user-space
 # read. Where the compiler can, the two files are optimised as one. The linker's --wrap cannot see
 # calls inside an object, so papi.c calls the guards by name.
-inlining = -w -flto -fno-inline-functions-called-once --param max-inline-insns-auto=60
+inlining = -w -flto -fno-inline-functions-called-once --param max-inline-insns-auto=130
 merge = $(inlining) -flinker-output=nolto-rel -r -nostdlib
 ifneq (,$(and $(EVFIT_GUARDED),$(shell $(CC) $(merge) -x c /dev/null -o /dev/null 2>/dev/null && echo yes)))
 shared_objects := $(filter-out papi.o papi_internal.o,$(papi_objects)) papi_merged.o
