@@ -71,7 +71,7 @@ touches ./objects
 check 'without symbols, by offset' holds '.objects[] | select(.samples == 41) | .name | test("^objects\\+0x")' and \
 	named '^code and unnamed data of objects$' '.samples >= 79'
 
-for compiler in 'g++ -O0' 'g++ -O2' 'clang++ -O2'; do
+for compiler in 'g++ -O0' 'g++ -O2' 'clang++ -O2' 'g++ -O2 -gsplit-dwarf' 'clang++ -O2 -gsplit-dwarf'; do
 	if compile containers containers.cpp "$compiler"; then touches ./containers; else skip "no $compiler"; fi
 	check "$compiler: globals are demangled" named '^physics::field$' '.size == 4194304'
 	need_lines
@@ -79,6 +79,10 @@ for compiler in 'g++ -O0' 'g++ -O2' 'clang++ -O2'; do
 		"$(at vector) | .site.function == \"physics::Grid::Grid(int)\" and .size == 4194304" and \
 		holds "$(at new) | .site.function == \"main\""
 done
+
+if compile containers containers.cpp 'g++ -O2' -g0; then touches ./containers; else skip 'no g++'; fi
+check "without debug information, a thread's lambda is still found in the program" holds \
+	'.objects[] | select(.size == 2097152) | .site.module | endswith("/containers")'
 
 if compile fields fields.f90 gfortran -O0; then touches ./fields; else skip 'no gfortran'; fi
 check "Fortran: a module's array" named '^ocean::salinity$' '.size == 4194304'

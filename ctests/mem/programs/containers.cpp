@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // Allocates through operator new and std::vector, neither of which should name an object.
+#include <thread>
 #include <vector>
 
 namespace physics {
@@ -21,5 +22,7 @@ int main()
 
 	for (int i = 0; i < 1 << 19; i++)
 		plain[i] = static_cast<volatile double *>(physics::field)[i] = grid.cells[i];
+	delete[] plain;
+	std::thread([&plain] { plain = new double[1 << 18](); }).join();
 	delete[] plain;
 }

@@ -41,7 +41,7 @@ struct place_record describe_code(struct table *texts, struct code code)
 	return describe(texts, code, &lines[chosen]);
 }
 
-static size_t own_frames(struct table *texts, const struct call_site *site,
+static size_t own_frames(struct table *texts, const struct call_site *site, bool with_runtime_code,
 			 struct place_record places[1 + CALLERS_KEPT])
 {
 	size_t found = 0;
@@ -55,7 +55,8 @@ static size_t own_frames(struct table *texts, const struct call_site *site,
 		const size_t count = source_lines(code.module, code.address, lines);
 
 		for (size_t i = 0; i < count && found <= CALLERS_KEPT; i++) {
-			if (!is_runtime_code(&lines[i]) && strcmp(lines[i].function, "_start") != 0)
+			if ((with_runtime_code || !is_runtime_code(&lines[i])) &&
+			    strcmp(lines[i].function, "_start") != 0)
 				places[found++] = describe(texts, code, &lines[i]);
 		}
 	}
@@ -69,8 +70,11 @@ static const struct site_description *description_of(struct table *texts, struct
 
 	if (description->label)
 		return description;
-	const size_t count = own_frames(texts, site, places);
+	size_t count = own_frames(texts, site, false, places);
 
+	/* The program's code may be inlined, with no record of it, into a function of std's. */
+	if (!count)
+		count = own_frames(texts, site, true, places);
 	description->place = count ? places[0] : describe_code(texts, site->frames[0]);
 	description->label = take(texts, place_label(&description->place));
 	description->callers = table_intern(texts, "");

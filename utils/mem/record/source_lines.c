@@ -8,6 +8,7 @@
 
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
+#include <elfutils/version.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -57,6 +58,20 @@ static bool find_unit(Dwarf *dwarf, Dwarf_Addr address, Dwarf_Die *unit)
 			return true;
 	}
 	return false;
+}
+
+/* With -gsplit-dwarf a unit has only its lines, and its functions are in a .dwo file. */
+static Dwarf_Die with_functions(Dwarf_Die unit)
+{
+#if _ELFUTILS_PREREQ(0, 171)
+	Dwarf_Die split;
+	uint8_t type;
+
+	if (dwarf_cu_info(unit.cu, NULL, &type, NULL, &split, NULL, NULL, NULL) == 0 &&
+	    type == DW_UT_skeleton && split.cu)
+		return split;
+#endif
+	return unit;
 }
 
 static const char *or_empty(const char *text)
@@ -130,6 +145,7 @@ static size_t debug_lines(struct module *module, uint64_t address, struct source
 	dwarf_lineno(row, &number);
 	lines[0].file = or_empty(dwarf_linesrc(row, NULL, NULL));
 	lines[0].line = (uint64_t)number;
+	unit = with_functions(unit);
 	for (scope = unit; whole && find_scope(&scope, address, &scope);) {
 		const int tag = dwarf_tag(&scope);
 
