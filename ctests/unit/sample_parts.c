@@ -206,6 +206,31 @@ static void the_share_is_even_and_within_the_budget(void)
 	assert_near(picks_by_half[0], picks_by_half[1], 120);
 }
 
+static int64_t arm_one_page(const struct reach *reach, struct region mapping, struct region window)
+{
+	(void)reach;
+	return mapping.start <= window.start;
+}
+
+static void one_stalled_turn_does_not_hold_up_the_next(void)
+{
+	static struct region regions[REGIONS_MAX];
+	static const struct method method = { .arm = arm_one_page, .permissions = "rw?p" };
+	const struct turn turn = { &method, FAULT_COST, 50, UINT64_MAX, regions };
+	const int64_t hour = INT64_C(3600000000000);
+	struct subject stalled = { getpid(), CLOCK_PROCESS_CPUTIME_ID, -1,
+				   .turn_costs = { hour, 1 } };
+	struct subject slow = stalled;
+
+	slow.turn_costs[1] = hour;
+	spin_ms(50);
+	budget_spend(&stalled, &turn);
+	assert_int_equal(stalled.turn_costs[1], hour);
+	assert_between(stalled.turn_costs[0], 0, hour - 1);
+	assert_int_equal(budget_spend(&slow, &turn), 0);
+	assert_int_equal(slow.turn_costs[0], hour);
+}
+
 static const struct test_case cases[] = {
 	TEST(names_give_their_numbers, AS_CALLER),
 	TEST(bad_names_are_refused, AS_CALLER),
@@ -216,6 +241,7 @@ static const struct test_case cases[] = {
 	TEST(random_maps_give_only_sound_regions, AS_CALLER),
 	TEST(a_command_s_name_cannot_shift_the_fields, AS_CALLER),
 	TEST(the_share_is_even_and_within_the_budget, AS_CALLER),
+	TEST(one_stalled_turn_does_not_hold_up_the_next, AS_CALLER),
 };
 
 TEST_MAIN(cases)

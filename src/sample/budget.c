@@ -23,6 +23,21 @@ static int64_t clamp(int64_t value, int64_t least, int64_t most)
 	return value > most ? most : value;
 }
 
+/* Returns the time since `begun`. */
+static int64_t note_turn_cost(struct subject *subject, int64_t begun)
+{
+	subject->turn_costs[1] = subject->turn_costs[0];
+	subject->turn_costs[0] = own_time() - begun;
+	return subject->turn_costs[0];
+}
+
+/* The lower cost, or one stalled turn would stop the sampling for eighty times its length. */
+static int64_t least_credit(const struct subject *subject)
+{
+	return LEAST_CREDIT_NS +
+	       TURN_WORTH * clamp(subject->turn_costs[0], 0, subject->turn_costs[1]);
+}
+
 /* A pass cannot choose its pages, so the faults are paid for as they come, on credit if need be. */
 static void charge_faults(struct subject *subject, const struct paging *now, int64_t fault_cost)
 {
@@ -46,8 +61,7 @@ static uint64_t arm_process(struct subject *subject, const struct turn *turn, in
 		return 0;
 	subject->at_pass = now;
 	subject->charged = 0;
-	subject->turn_cost = own_time() - begun;
-	subject->credit -= subject->turn_cost;
+	subject->credit -= note_turn_cost(subject, begun);
 	return (uint64_t)now.resident;
 }
 
@@ -144,7 +158,7 @@ static uint64_t arm_share(struct subject *subject, const struct turn *turn)
 
 	const uint64_t stride = even_stride(windows.count);
 	uint64_t index = random_number() % windows.count;
-	int64_t spent = subject->turn_cost = own_time() - begun;
+	int64_t spent = note_turn_cost(subject, begun);
 
 	for (uint64_t i = 0; i < windows.count && spent < subject->credit; i++) {
 		const int64_t armed = arm_window(&windows, index, turn->method, &reach);
@@ -167,7 +181,7 @@ static uint64_t arm_share(struct subject *subject, const struct turn *turn)
 uint64_t budget_spend(struct subject *subject, const struct turn *turn)
 {
 	const int64_t cpu_time = clock_ns(subject->clock);
-	const int64_t least = LEAST_CREDIT_NS + TURN_WORTH * subject->turn_cost;
+	const int64_t least = least_credit(subject);
 
 	if (cpu_time <= subject->cpu_time)
 		return 0;

@@ -12,11 +12,11 @@
 struct subject {
 	pid_t pid;
 	clockid_t clock;
-	int userfault;	   /* -1 for none */
-	bool overdue;	   /* it has run too long without offering one */
-	int64_t cpu_time;  /* at the last turn */
-	int64_t credit;	   /* earned by running, spent on re-arming and on the faults */
-	int64_t turn_cost; /* what the last turn cost before it had armed anything */
+	int userfault;	       /* -1 for none */
+	bool overdue;	       /* it has run too long without offering one */
+	int64_t cpu_time;      /* at the last turn */
+	int64_t credit;	       /* earned by running, spent on re-arming and on the faults */
+	int64_t turn_costs[2]; /* the fixed costs of the last two turns */
 	struct paging at_pass;
 	int64_t charged; /* faults since that pass over the whole process */
 };
