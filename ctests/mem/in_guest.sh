@@ -1,6 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: BSD-3-Clause
-# evfit mem on s390x, for an ordinary user, with busybox's tools and without libdw.
+# in_guest [soft_dirty|fallback]: evfit mem for an ordinary user, with busybox's tools.
+# Without a word it is the s390x guest, which has no libdw.
 
 number=0
 # check NAME COMMAND...
@@ -30,27 +31,48 @@ sample() {
 	as-user evfit mem -o samples "$@" >/dev/null 2>report && report_on samples
 }
 
-# Without lines, the hot array is that of the second call in main().
-hot_array_leads() {
+# leads NAME FUNCTION: the first object is so named and touched, and has most of the samples.
+leads() {
 	all=$(sed -n '1s/.*"samples": \([0-9]*\),.*/\1/p' report)
 	hot=$(grep -m1 '"kind"' report | sed -n \
-		's/^{ "name": "main (arrays) call 2", "samples": \([0-9]*\),.*"code": \[ { "name": "sweep_reading .*/\1/p')
+		's/^{ "name": "'"$1"'", "samples": \([0-9]*\),.*"code": \[ { "name": "'"$2"' .*/\1/p')
 	echo "# $hot of $all samples"
-	[ $((${hot:-0} * 10)) -gt $((all * 6)) ]
+	[ $((${hot:-0} * 10)) -gt $((all * 6)) ] && shows '"samples_include_first_touches": false'
+}
+
+programs=/ctests/mem/programs
+
+s390x() {
+	# Without lines, the hot array is that of the second call in main().
+	sample $programs/arrays read 4 200 2000
+	check 'an array that is only read comes first, with most of the re-armed faults' \
+		leads 'main (arrays) call 2' sweep_reading
+
+	sample -e MEM_FAULTS $programs/objects
+	check 'globals are named' shows '"name": "private_table", "samples": 40,'
+	check 'heap blocks are found from page addresses' shows '"samples": 41, "first_touches": 41, "weight": 41, "kind": "heap"'
+	check 'stacks are unwound' shows '"name": "make_array \(objects\)[^"]*", "samples": 54,.*"callers": \[ "[a-z_]* \(objects\)"'
+	check "a thread's stack" shows '"name": "stack of thread 1", "samples": (5[89]|6[0-9]),'
+
+	report_on /ctests/mem/old
+	check 'a file from a little-endian machine' shows '"name": "grid", "samples": 12,.*"size": 1048576,'
+}
+
+# Linux 6.1 on x86-64 has no other method. Emulated passes are slow, and need a large budget.
+soft_dirty() {
+	sample -e MEM_SAMPLES:rearm=50 $programs/arrays write 1 1 1500
+	check 'soft-dirty is chosen' shows 're-armed by soft-dirty'
+	check 'and finds the array that is written' leads 'main (arrays[^"]*' sweep_writing
+}
+
+# Linux 6.12 has userfaultfd too, and the wrapper offers one.
+fallback() {
+	sample -e MEM_SAMPLES:rearm=50 $programs/wrapper $programs/static_arrays write 1 1 1500
+	check 'userfaultfd is chosen' shows 're-armed by userfaultfd'
+	check 'a static program behind a wrapper gets soft-dirty' shows 'Soft-dirty re-armed a process'
+	check 'which finds its array' leads 'anonymous mapping #[0-9]*' sweep_writing
 }
 
 cd "$(mktemp -d)" && chmod 777 . || exit 1
-
-sample /ctests/mem/programs/arrays read 4 200 2000
-check 'an array that is only read comes first, with most of the samples' hot_array_leads
-check 'from re-armed faults' shows '"samples_include_first_touches": false'
-
-sample -e MEM_FAULTS /ctests/mem/programs/objects
-check 'globals are named' shows '"name": "private_table", "samples": 40,'
-check 'heap blocks are found from page addresses' shows '"samples": 41, "first_touches": 41, "weight": 41, "kind": "heap"'
-check 'stacks are unwound' shows '"name": "make_array \(objects\)[^"]*", "samples": 54,.*"callers": \[ "[a-z_]* \(objects\)"'
-check "a thread's stack" shows '"name": "stack of thread 1", "samples": (5[89]|6[0-9]),'
-
-report_on /ctests/mem/old
-check 'a file from a little-endian machine' shows '"name": "grid", "samples": 12,.*"size": 1048576,'
+"${1:-s390x}"
 echo "1..$number"
