@@ -9,14 +9,14 @@ STOCK_PAPI_PREFIX = papi-stock/prefix
 papi_scripts = build-aux/papi-source build-aux/papi-configure
 EXTRA_DIST += $(papi_scripts) build-aux/papi-tree.mk
 
-configure_papi = CC='$(CC)' AR='$(AR)' CFLAGS='$(PAPI_CFLAGS)' \
+configure_papi = CC='$(PAPI_CC)' AR='$(AR)' CFLAGS='$(PAPI_CFLAGS)' \
 	$(srcdir)/build-aux/papi-configure '$(PAPI_SOURCE)'
 hush = $(if $(AM_V_at),>/dev/null)
 papi_tree_flags = $(if $(AM_V_at),-s) --no-print-directory \
 	-f $(abs_srcdir)/build-aux/papi-tree.mk PAPI_CFLAGS='$(PAPI_CFLAGS)' \
 	LINK_FLAGS='$(CFLAGS) $(LDFLAGS)'
 in_papi = -C papi/src $(papi_tree_flags) OUT=$(abs_builddir)/$(PAPI_PREFIX) \
-	EVFIT_LIBDIR=$(abs_builddir)/lib EVFIT_RPATH= \
+	EVFIT_LIBDIR=$(abs_builddir)/lib EVFIT_RPATH= EVFIT_CC='$(CC)' \
 	EVFIT_CFLAGS='$(CPPFLAGS) $(WARN_CFLAGS) $(CFLAGS)'
 in_stock_papi = -C papi-stock/src $(papi_tree_flags) OUT=$(abs_builddir)/$(STOCK_PAPI_PREFIX)
 

@@ -34,16 +34,30 @@ AS_IF([test -z "$PAPI_CFLAGS"], [
 		PAPI_CFLAGS="$PAPI_CFLAGS $evfit_flag"
 	done
 ])
+
+# PAPI is not C23, and its configure misjudges the machine where these are errors, as they are from
+# GCC 14 and Clang 16. They go with the compiler's name, which all of PAPI's makefiles take.
+PAPI_CC=$CC
+evfit_saved_cflags=$CFLAGS
+for evfit_flag in -std=gnu11 -Wno-error=implicit-int -Wno-error=implicit-function-declaration \
+	-Wno-error=int-conversion -Wno-error=incompatible-pointer-types \
+	-Wno-error=incompatible-function-pointer-types; do
+	CFLAGS="-Werror $evfit_flag"
+	AC_COMPILE_IFELSE([AC_LANG_SOURCE([int evfit_probe;])], [PAPI_CC="$PAPI_CC $evfit_flag"])
+done
+CFLAGS=$evfit_saved_cflags
+
 AS_IF([test "$cross_compiling" = yes], [PAPI_HOST=$host_alias])
 
 AC_SUBST([PAPI_SOURCE])
 AC_SUBST([PAPI_VERSION])
 AC_SUBST([PAPI_COMPONENTS])
 AC_SUBST([PAPI_HOST])
+AC_SUBST([PAPI_CC])
 AC_DEFINE_UNQUOTED([EVFIT_PAPI_VERSION], ["$PAPI_VERSION"], [The minor version of PAPI in this build.])
 
 # PAPI is unpacked and configured again only when this text changes.
 AC_CONFIG_COMMANDS([papi.settings], [
 	test "$(cat papi.settings 2>/dev/null)" = "$evfit_papi" || AS_ECHO(["$evfit_papi"]) >papi.settings
-], [evfit_papi='$PAPI_SOURCE; $PAPI_COMPONENTS; $PAPI_HOST; $CC; $PAPI_CFLAGS'])
+], [evfit_papi='$PAPI_SOURCE; $PAPI_COMPONENTS; $PAPI_HOST; $PAPI_CC; $PAPI_CFLAGS'])
 ])
