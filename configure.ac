@@ -22,6 +22,9 @@ AS_IF([test -z "$OBJCOPY"], [AC_MSG_ERROR([objcopy is missing: install binutils]
 LT_INIT([disable-static])
 AS_IF([test "$enable_shared" != yes], [AC_MSG_ERROR([evfit cannot be built without shared libraries])])
 
+# Apart from libc before glibc 2.34.
+AC_SEARCH_LIBS([dlsym], [dl])
+
 EVFIT_PAPI
 
 EVFIT_OPTIONAL_LIBRARY([libdw], [elfutils/libdwfl.h], [dwfl_begin], [-ldw -lelf],
@@ -29,7 +32,7 @@ EVFIT_OPTIONAL_LIBRARY([libdw], [elfutils/libdwfl.h], [dwfl_begin], [-ldw -lelf]
 EVFIT_OPTIONAL_LIBRARY([jansson], [jansson.h], [json_loadf], [-ljansson],
 	[reading EVFIT_REPORT files])
 EVFIT_OPTIONAL_LIBRARY([cmocka], [cmocka.h], [_cmocka_run_group_tests], [-lcmocka],
-	[unit tests])
+	[the tests])
 
 AC_ARG_ENABLE([werror],
 	[AS_HELP_STRING([--enable-werror], [fail on any warning in the product's own source])])

@@ -14,6 +14,7 @@ src_libinternal_la_SOURCES += \
 	src/base/json.c \
 	src/base/process.c \
 	src/base/process.h \
+	src/base/linux_abi.h \
 	src/base/request.h \
 	src/base/text.c \
 	src/base/text.h \

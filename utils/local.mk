@@ -22,7 +22,8 @@ utils_evfit_LDADD = $(PAPI_LIBS) $(EVFIT_LIBS)
 
 # What is loaded into other people's programs takes no sanitizer.
 link_preload = $(AM_V_CCLD)$(CC) -D_GNU_SOURCE -I. -I$(srcdir)/src $(CPPFLAGS) $(PRODUCT_CFLAGS) \
-	$(filter-out -fsanitize% --coverage,$(CFLAGS) $(LDFLAGS)) -fPIC -shared -o $@ $(filter %.c,$^)
+	$(filter-out -fsanitize% --coverage,$(CFLAGS) $(LDFLAGS)) -fPIC -shared -Wl,-z,defs -o $@ \
+	$(filter %.c,$^) $(LIBS)
 preloaddir = $(pkglibdir)
 preload_DATA = lib/evfit/libevfit-run.so
 EXTRA_DIST += utils/run/guard.c

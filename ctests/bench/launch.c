@@ -15,6 +15,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "../support/old_libc.h"
+
 static pid_t start(const struct library *library, char *const argv[], bool traced, FILE *output)
 {
 	const pid_t child = output ? fork() : -1;

@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "../support/old_libc.h"
 #include "worker.h"
 
 #define CHECK(call)                         \

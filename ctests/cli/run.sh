@@ -63,7 +63,7 @@ check 'a stripped static program is refused, with the fix' exits 1 and never_pri
 	says 'stock PAPI linked into it' and says "-L$EVFIT_PAPI_PREFIX/lib -lpapi"
 [ ! -e static ] || run "$EVFIT" run env ./static
 check "as a launcher's argument it gets a warning" says 'warning: ./static has stock PAPI'
-compile -o embedded "$EVFIT_PAPI_PREFIX/lib/libpapi.a" -pthread -ldl
+compile -o embedded "$EVFIT_PAPI_PREFIX/lib/libpapi.a" -pthread -ldl -lrt
 run "$EVFIT" run ./embedded
 check "evfit's own libpapi.a needs no remark" exits 0 and prints 'on evfit' and never_says .
 # shellcheck disable=SC2086 # CC may have several words

@@ -55,7 +55,7 @@ the_mpi_example_counts() {
 }
 
 libpapi_a_holds_all_that_it_needs() {
-	$CC -static -I"$papi/include" "$examples/triad.c" "$papi/lib/libpapi.a" -pthread -ldl -o static
+	$CC -static -I"$papi/include" "$examples/triad.c" "$papi/lib/libpapi.a" -pthread -ldl -lrt -o static
 	assert_triad "$(./static)"
 }
 

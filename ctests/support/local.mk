@@ -6,6 +6,7 @@ check_LTLIBRARIES += ctests/support/libsupport.la ctests/support/libpapisupport.
 ctests_support_libsupport_la_SOURCES = \
 	ctests/support/expect.c ctests/support/expect.h \
 	ctests/support/harness.c ctests/support/harness.h \
+	ctests/support/old_libc.h \
 	ctests/support/process.c ctests/support/process.h \
 	ctests/support/random.c ctests/support/random.h \
 	ctests/support/workload.c ctests/support/workload.h \

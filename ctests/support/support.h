@@ -5,6 +5,7 @@
 
 #include "expect.h"
 #include "harness.h"
+#include "old_libc.h"
 #include "process.h"
 #include "random.h"
 #include "workload.h"

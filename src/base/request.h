@@ -3,9 +3,10 @@
 #ifndef EVFIT_BASE_REQUEST_H
 #define EVFIT_BASE_REQUEST_H
 
-#include <linux/perf_event.h>
 #include <stdbool.h>
 #include <stdint.h>
+
+#include "base/linux_abi.h"
 
 #define PRECISE_MAX 3U
 /* A generic event names its core type in the high half of config. */

@@ -2,9 +2,9 @@
 /* The kernel's generic events, under perf's names. */
 #include "event/generic.h"
 
-#include <linux/perf_event.h>
 #include <stdio.h>
 
+#include "base/linux_abi.h"
 #include "base/text.h"
 
 #define HARDWARE(id) PERF_TYPE_HARDWARE, PERF_COUNT_HW_##id

@@ -7,10 +7,10 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/linux_abi.h"
 #include "base/process.h"
 
 static size_t page_size(void)
@@ -97,7 +97,7 @@ const struct perf_event_header *ring_unwrap(const struct ring *ring, uint64_t of
 
 int ring_signal_overflows(int fd, int signal)
 {
-	const struct f_owner_ex owner = { F_OWNER_TID, (pid_t)syscall(SYS_gettid) };
+	const struct f_owner_ex owner = { F_OWNER_TID, gettid() };
 
 	if (fcntl(fd, F_SETOWN_EX, &owner) != 0 || fcntl(fd, F_SETSIG, signal) != 0 ||
 	    fcntl(fd, F_SETFL, O_ASYNC | O_NONBLOCK) != 0)

@@ -3,9 +3,9 @@
 #ifndef EVFIT_RING_USER_PAGE_H
 #define EVFIT_RING_USER_PAGE_H
 
-#include <linux/perf_event.h>
 #include <stdbool.h>
 
+#include "base/linux_abi.h"
 #include "ring/registers.h"
 
 typedef const volatile struct perf_event_mmap_page user_page;
@@ -45,11 +45,12 @@ static inline uint64_t user_page_missed(user_page *page)
 /* The nanoseconds since the kernel last wrote the page's times. */
 static inline uint64_t user_page_elapsed(user_page *page, uint64_t clock)
 {
+	const volatile struct short_clock_page *wrap = (const volatile void *)page;
 	const uint32_t shift = page->time_shift;
 	const uint64_t multiplier = page->time_mult;
 
-	if (page->cap_user_time_short)
-		clock = page->time_cycles + ((clock - page->time_cycles) & page->time_mask);
+	if (wrap->cap_user_time_short)
+		clock = wrap->time_cycles + ((clock - wrap->time_cycles) & wrap->time_mask);
 	return page->time_offset + (clock >> shift) * multiplier +
 	       (((clock & ((UINT64_C(1) << shift) - 1)) * multiplier) >> shift);
 }

@@ -3,8 +3,7 @@
 #ifndef EVFIT_SAMPLE_DECODE_H
 #define EVFIT_SAMPLE_DECODE_H
 
-#include <linux/perf_event.h>
-
+#include "base/linux_abi.h"
 #include "evfit_private.h"
 
 #define SAMPLE_COMMON \

@@ -9,6 +9,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/linux_abi.h"
+
 /* From Linux 6.7, whose headers may be newer than this system's. */
 #define FEATURE_WP_ASYNC (1U << 15)
 #define SCAN_PROTECTS 1U

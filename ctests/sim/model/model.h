@@ -5,12 +5,12 @@
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <linux/perf_event.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <sys/types.h>
 
+#include "../../support/old_libc.h"
 #include "../tree.h"
 #include "../weights.h"
 

@@ -10,12 +10,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/linux_abi.h"
 #include "sample/offer.h"
 #include "tracker.h"
-
-#ifndef MREMAP_DONTUNMAP
-#define MREMAP_DONTUNMAP 4
-#endif
 
 #define EXPORTED __attribute__((visibility("default")))
 #define CALLER __builtin_extract_return_addr(__builtin_return_address(0))
