@@ -79,3 +79,8 @@ tier_targets = check-unit check-live check-sim check-cli check-mem
 .PHONY: $(tier_targets)
 $(tier_targets):
 	$(AM_V_at)$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(filter ctests/$(@:check-%=%)/%,$(TESTS))'
+
+if !HAVE_CMOCKA
+no_tests := $(if $(filter check $(tier_targets),$(MAKECMDGOALS)), \
+	$(error the tests need cmocka: install it, and configure again))
+endif

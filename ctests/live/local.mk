@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # Tests on the running kernel, through PAPI's public API.
 
-if HAVE_CMOCKA
 check_LTLIBRARIES += ctests/live/liblive.la
 ctests_live_liblive_la_SOURCES = ctests/live/live.c ctests/live/live.h ctests/live/live_kernel.c
 
@@ -85,7 +84,6 @@ check_SCRIPTS += ctests/live/fortran_faults
 ctests/live/fortran_faults: ctests/live/fortran_faults.f90 ctests/live/liblive.la
 	$(AM_V_GEN)! command -v gfortran >/dev/null || gfortran -I$(PAPI_PREFIX)/include \
 		$(filter -fsanitize=%,$(CC) $(CFLAGS)) $(AM_LDFLAGS) -o $@ $< $(PAPI_LIBS)
-endif
 endif
 
 EXTRA_DIST += ctests/live/fortran_faults.f90

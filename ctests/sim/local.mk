@@ -35,7 +35,6 @@ EXTRA_ctests_sim_sim_run_DEPENDENCIES = $(sim_kernel)
 
 TESTS += ctests/sim/perf.sh
 
-if HAVE_CMOCKA
 check_LTLIBRARIES += ctests/sim/libsimsupport.la
 ctests_sim_libsimsupport_la_SOURCES = \
 	ctests/sim/support/machine.c ctests/sim/support/machine.h \
@@ -64,4 +63,3 @@ ctests_sim_privileges_LDADD = $(sim_libs)
 ctests_sim_rdpmc_LDADD = $(sim_libs)
 ctests_sim_s390_LDADD = $(sim_libs)
 ctests_sim_smi_LDADD = $(sim_libs)
-endif
