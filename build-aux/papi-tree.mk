@@ -24,7 +24,7 @@ shared_objects := $(papi_objects)
 # read. Where the compiler can, the two files are optimised as one. The linker's --wrap cannot see
 # calls inside an object, so papi.c calls the guards by name.
 inlining = -w -flto -fno-inline-functions-called-once --param max-inline-insns-auto=130
-merge = $(inlining) -flinker-output=nolto-rel -r -nostdlib
+merge = $(inlining) -flto-partition=one -flinker-output=nolto-rel -r -nostdlib
 ifneq (,$(and $(EVFIT_GUARDED),$(shell $(CC) $(merge) -x c /dev/null -o /dev/null 2>/dev/null && echo yes)))
 shared_objects := $(filter-out papi.o papi_internal.o,$(papi_objects)) papi_merged.o
 papi.lto papi_internal.lto: %.lto: %.c $(HEADERS) | $(PAPI_EVENTS_TABLE)
