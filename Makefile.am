@@ -18,8 +18,9 @@ INTERNAL_LIBS = src/libinternal.la $(PFM_LIBS)
 
 # DT_RUNPATH gives way to LD_LIBRARY_PATH, so one test program can also run on stock PAPI.
 link_flags = -Wl,--enable-new-dtags -Wl,-rpath-link,$(PAPI_PREFIX)/lib
+AM_LDFLAGS = $(link_flags) -Wl,-rpath,$(abs_builddir)/$(PAPI_PREFIX)/lib
 # libtool moves these libraries before the archives that use them, where they would seem unneeded.
-AM_LDFLAGS = $(link_flags) -Wl,--no-as-needed -Wl,-rpath,$(abs_builddir)/$(PAPI_PREFIX)/lib
+$(check_PROGRAMS) $(EXTRA_PROGRAMS): private override LDFLAGS += -Wl,--no-as-needed
 # Finds the libraries from $(bindir) and from utils/, wherever either tree is moved.
 COMMAND_LINK_FLAGS = $(link_flags) $(foreach dir,$(sort ../lib \
 	$(shell realpath -ms --relative-to='$(bindir)' '$(libdir)')), \

@@ -14,6 +14,8 @@ AM_SILENT_RULES([yes])
 AC_CANONICAL_HOST
 AS_CASE([$host_os], [linux*], [], [AC_MSG_ERROR([evfit needs Linux])])
 AC_PROG_CC
+# Packagers' default. Neither objcopy nor the linker's --wrap can work on such objects.
+AS_CASE([" $CFLAGS"], [*" -flto"*], [CFLAGS="$CFLAGS -fno-lto"])
 AC_PROG_AWK
 AC_PROG_LN_S
 AC_CHECK_TOOL([OBJCOPY], [objcopy])

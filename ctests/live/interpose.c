@@ -91,6 +91,14 @@ EARLY ssize_t read(int file, void *buffer, size_t size)
 	return fails(CALL_READ) ? -1 : NEXT(read)(file, buffer, size);
 }
 
+// What read() becomes with _FORTIFY_SOURCE, which some distributions' compilers turn on.
+ssize_t checked_read(int file, void *buffer, size_t size, size_t room) __asm__("__read_chk");
+
+EARLY ssize_t checked_read(int file, void *buffer, size_t size, size_t room)
+{
+	return fails(CALL_READ) ? -1 : NEXT(read)(file, buffer, size < room ? size : room);
+}
+
 // Like the C library itself, these take the most arguments that any request has.
 EARLY long syscall(long number, ...)
 {
