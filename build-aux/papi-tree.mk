@@ -81,6 +81,8 @@ out-tools:
 	$(copy) libpfm4/COPYING $(OUT)/share/papi/LICENSE.libpfm4.txt
 	$(copy) -R ../man/man1 ../man/man3 $(OUT)/share/man
 
+# A test is compiled and linked in one command, and some need the optimisation that PAPI chose.
+out-ctests: link_flags := $(filter-out -O%,$(link_flags))
 out-ctests:
 	$(MAKE) -C testlib F77=
 	$(MAKE) -C validation_tests $(programs)

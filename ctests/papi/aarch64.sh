@@ -16,17 +16,19 @@ cp "$guest/tree/papi/src/run_tests_exclude.txt" "$root/papi"
 echo ctests/clockres_pthreads >>"$root/papi/run_tests_exclude.txt"
 find "$guest/tree/papi/src/ctests" -maxdepth 1 -type f -perm -u+x -exec cp -t "$root/papi/ctests" {} +
 
-# Many tests run for a fixed time, which a slower CPU fills with fewer instructions.
+# Many tests run for a fixed time, which a slower CPU fills with fewer instructions. The others then
+# need minutes of the guest's time.
 run_on() {
 	GUEST_SHIFT=4 GUEST_SECONDS=10000 "$here/../guest/rig/boot" aarch64 "$root" \
-		"PAPI_CTESTS='${PAPI_CTESTS-}' run-ctests /papi 60 $1"
+		"PAPI_CTESTS='${PAPI_CTESTS-}' run-ctests /papi 600 1 $1"
 }
 
 # The emulation is repeatable and slow, so the stock component's results are kept.
 stock=$guest/stock-ctests.log
 if [ ! "$stock" -nt "$guest/tree/papi-stock/built" ]; then
-	PAPI_CTESTS='' run_on /stock >"$stock.new"
-	mv "$stock.new" "$stock"
+	PAPI_CTESTS='' run_on /stock >"$stock.new" && mv "$stock.new" "$stock" &
 fi
 # shellcheck disable=SC2016 # the guest expands it
-run_on '$EVFIT_PAPI_PREFIX/lib' | awk -f "$here/compare.awk" "$stock" -
+results=$(run_on '$EVFIT_PAPI_PREFIX/lib') || echo "Bail out! The guest ended with status $?"
+wait
+awk -f "$here/compare.awk" "$stock" - <<<"$results"

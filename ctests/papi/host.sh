@@ -15,8 +15,9 @@ if ! "$EVFIT_PAPI_PREFIX/bin/papi_avail" -a | grep -q '^PAPI_TOT_CYC'; then
 	} >"$PAPI_CSV_EVENT_FILE"
 fi
 
+# Several tests demand that equal work give equal counts, which on a clock holds only now and then.
 run_on() {
-	"$here/run-ctests" "$EVFIT_BUILDDIR/papi/src" 60 "$1/lib"
+	"$here/run-ctests" "$EVFIT_BUILDDIR/papi/src" 300 5 "$1/lib"
 }
 
 stock=$EVFIT_BUILDDIR/ctests/papi/host-stock.log
