@@ -8,23 +8,34 @@
 
 // perf's formulas (pmu-events/arch/s390/cf_zNN/transaction.json), worked out for the emulated
 // counters: 0 counts two an instruction, 1 counts one, and any other N one for every N.
-static const struct {
+static const struct metric {
 	const char *name;
-	double z13, z15, z16;
+	double z13, z14_z15, z16, z17;
 } metrics[] = {
-	{ "cpi", 2, 2, 2 },
-	{ "l1mp", 75, 75, 75 },
-	{ "l2p", 1.98290, 1.98290, 3.40605 },
-	{ "l3p", 3.48651, 3.47522, 6.65240 },
-	{ "l4lp", 5.14547, 9.21728, 11.47410 },
-	{ "l4rp", 14.86452, 4.89328, 4.00036 },
-	{ "memp", 6.34876, 6.75460, 6.32500 },
-	{ "finite_cpi", 0.006993, 0.006993, 0.006993 },
-	{ "est_cpi", 1.99301, 1.99301, 1.99301 },
-	{ "scpl1m", 0.009324, 0.009324, 0.009324 },
-	{ "tlb_percent", 0.009899, 0.009899, 0.009899 },
-	{ "tlb_miss", 0.013012, 0.013012, 0.013012 },
+	{ "cpi", 2, 2, 2, 2 },
+	{ "l1mp", 75, 75, 75, 75 },
+	{ "l2p", 1.98290, 1.98290, 3.40605, 3.40605 },
+	{ "l3p", 3.48651, 3.47522, 6.65240, 6.65240 },
+	{ "l4lp", 5.14547, 9.21728, 11.47410, 11.47410 },
+	{ "l4rp", 14.86452, 4.89328, 4.00036, 4.00036 },
+	{ "memp", 6.34876, 6.75460, 6.32500, 3.38641 },
+	{ "finite_cpi", 0.006993, 0.006993, 0.006993, 0.006993 },
+	{ "est_cpi", 1.99301, 1.99301, 1.99301, 1.99301 },
+	{ "scpl1m", 0.009324, 0.009324, 0.009324, 0.009324 },
+	{ "tlb_percent", 0.009899, 0.009899, 0.009899, 0.009899 },
+	{ "tlb_miss", 0.013012, 0.013012, 0.013012, 0.013012 },
 };
+
+static double on_this_machine(const struct metric *metric)
+{
+	const char *machine = machine_name();
+
+	if (!strcmp(machine, "z13"))
+		return metric->z13;
+	if (!strcmp(machine, "z16"))
+		return metric->z16;
+	return !strcmp(machine, "z17") ? metric->z17 : metric->z14_z15;
+}
 
 static const char *self;
 
@@ -56,13 +67,9 @@ static void expect_metric(const char *json, const char *name, double expected)
 static void stat_gives_ibms_metrics(void)
 {
 	const char *json = evfit("stat", "--json", self, "--loop");
-	const char *machine = machine_name();
 
 	for (size_t i = 0; i < ARRAY_SIZE(metrics); i++)
-		expect_metric(json, metrics[i].name,
-			      !strcmp(machine, "z13")	? metrics[i].z13
-			      : !strcmp(machine, "z15") ? metrics[i].z15
-							: metrics[i].z16);
+		expect_metric(json, metrics[i].name, on_this_machine(&metrics[i]));
 }
 
 static void stat_gives_an_ordinary_user_cpi_and_the_reason_for_the_rest(void)

@@ -12,18 +12,18 @@
 
 enum machine {
 	Z13 = 1 << 0,
-	Z15 = 1 << 1,
-	Z16 = 1 << 2,
-	Z17 = 1 << 3,
-	UNKNOWN = 1 << 4,
-	UNAUTHORISED = 1 << 5, // a z16 with the basic set alone
-	KNOWN = Z13 | Z15 | Z16 | Z17,
+	Z14 = 1 << 1,
+	Z15 = 1 << 2,
+	Z16 = 1 << 3,
+	Z17 = 1 << 4,
+	UNKNOWN = 1 << 5,
+	UNAUTHORISED = 1 << 6, // a z16 with the basic set alone
+	KNOWN = Z13 | Z14 | Z15 | Z16 | Z17,
 	ALL = KNOWN | UNKNOWN | UNAUTHORISED,
 };
 
-static const char *const machine_names[] = {
-	"z13", "z15", "z16", "z17", "unknown", "unauthorised"
-};
+static const char *const machine_names[] = { "z13", "z14",     "z15",	      "z16",
+					     "z17", "unknown", "unauthorised" };
 
 // The counters that a preset sums on some machines; a negative one is subtracted.
 static const struct {
@@ -35,18 +35,18 @@ static const struct {
 	{ "PAPI_L1_ICM", ALL, "2" },
 	{ "PAPI_L1_DCM", ALL, "4" },
 	{ "PAPI_L1_TCM", ALL, "2 4" },
-	{ "PAPI_L2_DCH", Z13 | Z15, "133" },
+	{ "PAPI_L2_DCH", Z13 | Z14 | Z15, "133" },
 	{ "PAPI_L2_DCH", Z16 | Z17, "145 146" },
-	{ "PAPI_L2_ICH", Z13 | Z15, "136" },
+	{ "PAPI_L2_ICH", Z13 | Z14 | Z15, "136" },
 	{ "PAPI_L2_ICH", Z16 | Z17, "169 170" },
-	{ "PAPI_L2_DCM", Z13 | Z15, "4 -133" },
+	{ "PAPI_L2_DCM", Z13 | Z14 | Z15, "4 -133" },
 	{ "PAPI_L2_DCM", Z16 | Z17, "4 -145 -146" },
-	{ "PAPI_L2_ICM", Z13 | Z15, "2 -136" },
+	{ "PAPI_L2_ICM", Z13 | Z14 | Z15, "2 -136" },
 	{ "PAPI_L2_ICM", Z16 | Z17, "2 -169 -170" },
-	{ "PAPI_L2_TCM", Z13 | Z15, "2 4 -133 -136" },
+	{ "PAPI_L2_TCM", Z13 | Z14 | Z15, "2 4 -133 -136" },
 	{ "PAPI_L2_TCM", Z16 | Z17, "2 4 -145 -146 -169 -170" },
 	{ "PAPI_L3_TCM", Z13, "2 4 -133 -136 -144 -145 -162 -163" },
-	{ "PAPI_L3_TCM", Z15, "2 4 -133 -136 -144 -146 -162 -164" },
+	{ "PAPI_L3_TCM", Z14 | Z15, "2 4 -133 -136 -144 -146 -162 -164" },
 	{ "PAPI_L3_TCM", Z16 | Z17,
 	  "2 4 -145 -146 -169 -170 -147 -149 -150 -151 -171 -173 -174 -175" },
 	{ "PAPI_TLB_DM", KNOWN, "129" },
