@@ -2,8 +2,7 @@
 # Tests in emulated guests. `make check-guests GUESTS='s390x-z15 aarch64-a57'` boots only those.
 
 # One script a boot, named ARCHITECTURE-MACHINE.sh.
-GUESTS = $(filter-out s390x-live,\
-	$(basename $(notdir $(wildcard $(srcdir)/ctests/guest/machines/*.sh))))
+GUESTS = $(basename $(notdir $(wildcard $(srcdir)/ctests/guest/machines/*.sh)))
 EXTRA_DIST += $(wildcard $(srcdir)/ctests/guest/machines/*.sh) ctests/guest/rig
 
 # What a guest finds under /ctests. Other directories may add to both lists.
