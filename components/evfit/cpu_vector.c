@@ -145,6 +145,9 @@ static int init_component(int index)
 	hold_libpfm();
 	info->available_domains = domain_to_papi((uint32_t)result);
 	info->default_domain = domain_to_papi(evfit_default_domain());
+	/* Core may have initialised the memory component already. */
+	_evfit_vector.cmp_info.available_domains = info->available_domains;
+	_evfit_vector.cmp_info.default_domain = info->default_domain;
 	info->default_granularity = PAPI_GRN_THR;
 	info->num_cntrs = hardware_counters();
 	info->fast_counter_read = evfit_may_read_fast();

@@ -119,13 +119,9 @@ static int enumerate(unsigned int *code, int modifier)
 
 static int init_component(int index)
 {
-	const PAPI_component_info_t *cpu = &_perf_event_vector.cmp_info;
-
 	info->CmpIdx = index;
 	memory_abandon();
 	info->hardware_intr_sig = OVERFLOW_SIGNAL;
-	info->available_domains = cpu->available_domains;
-	info->default_domain = cpu->default_domain;
 	/* The two that work everywhere. Start-up probes nothing, but for the tool that prints it.
 	 */
 	info->num_native_events = 2;

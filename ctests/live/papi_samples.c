@@ -243,6 +243,22 @@ static void the_cpu_component_s_default_domain_is_followed(void)
 	assert_faults(value, 0);
 }
 
+static void a_memory_set_can_be_held_to_the_kernel(void)
+{
+	long long value = 0;
+
+	require_kernel_access();
+
+	const int set = memory_set(FAULTS);
+
+	assert_ok(set_domain(set, PAPI_DOM_KERNEL));
+	assert_ok(PAPI_start(set));
+	touch_pages(1000);
+	touch_pages_in_kernel(300);
+	assert_ok(PAPI_stop(set, &value));
+	assert_faults(value, 300);
+}
+
 static void rearming_paces_itself_and_labels_other_counts(void)
 {
 	require_rearming(0);
@@ -334,6 +350,7 @@ static const struct test_case cases[] = {
 	TEST(options_reach_the_samplers, AS_BOTH),
 	TEST(an_attached_set_samples_the_other_task, AS_BOTH),
 	TEST(the_cpu_component_s_default_domain_is_followed, AS_ROOT),
+	TEST(a_memory_set_can_be_held_to_the_kernel, AS_ROOT),
 	TEST(rearming_paces_itself_and_labels_other_counts, AS_BOTH),
 	TEST(the_run_report_has_the_decision_and_the_losses, AS_BOTH),
 	TEST(a_forked_child_leaves_its_parent_sampling, AS_CALLER),
