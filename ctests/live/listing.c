@@ -126,6 +126,19 @@ static void names_that_are_not_listed_are_described_too(void)
 	}
 }
 
+// PAPI's test library looks for this when it wants hardware events only.
+static void software_events_say_that_they_are(void)
+{
+	static const char *const names[] = { "task-clock", "perf::CPU-CLOCK", "perf::FAULTS" };
+	PAPI_event_info_t info;
+
+	init_papi();
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		assert_ok(PAPI_get_event_info(code_of(names[i]), &info));
+		assert_contains(info.long_descr, "PERF_COUNT_SW_");
+	}
+}
+
 static int check_presets(void)
 {
 	int code = PAPI_PRESET_MASK;
@@ -168,6 +181,7 @@ static const struct test_case cases[] = {
 	TEST(listed_names_are_unique_described_and_fit_for_tools, AS_BOTH),
 	TEST(sysfs_events_are_listed_where_permitted, AS_BOTH),
 	TEST(names_that_are_not_listed_are_described_too, AS_BOTH),
+	TEST(software_events_say_that_they_are, AS_CALLER),
 	TEST(presets_are_available_only_with_a_pmu, AS_BOTH),
 	TEST(every_preset_of_a_table_can_be_added, AS_BOTH),
 };

@@ -8,7 +8,8 @@
 #include "base/text.h"
 
 #define HARDWARE(id) PERF_TYPE_HARDWARE, PERF_COUNT_HW_##id
-#define SOFTWARE(id) PERF_TYPE_SOFTWARE, PERF_COUNT_SW_##id
+/* PAPI's test library knows a software event by the constant in its description. */
+#define SOFTWARE(id, text) PERF_TYPE_SOFTWARE, PERF_COUNT_SW_##id, text " (PERF_COUNT_SW_" #id ")"
 
 static const struct {
 	const char *name;
@@ -32,20 +33,20 @@ static const struct {
 	{ "stalled-cycles-backend", "idle-cycles-backend", HARDWARE(STALLED_CYCLES_BACKEND),
 	  "Cycles in which the back end retired nothing" },
 	{ "ref-cycles", NULL, HARDWARE(REF_CPU_CYCLES), "Cycles at a constant reference rate" },
-	{ "task-clock", NULL, SOFTWARE(TASK_CLOCK), "Nanoseconds that the task ran" },
-	{ "cpu-clock", NULL, SOFTWARE(CPU_CLOCK), "Nanoseconds on the CPU's timer" },
-	{ "page-faults", "faults", SOFTWARE(PAGE_FAULTS), "Page faults" },
-	{ "minor-faults", NULL, SOFTWARE(PAGE_FAULTS_MIN), "Page faults that needed no I/O" },
-	{ "major-faults", NULL, SOFTWARE(PAGE_FAULTS_MAJ), "Page faults that needed I/O" },
-	{ "context-switches", "cs", SOFTWARE(CONTEXT_SWITCHES), "Context switches" },
-	{ "cpu-migrations", "migrations", SOFTWARE(CPU_MIGRATIONS), "Moves to another CPU" },
-	{ "cgroup-switches", NULL, SOFTWARE(CGROUP_SWITCHES),
-	  "Context switches to a task of another cgroup" },
-	{ "alignment-faults", NULL, SOFTWARE(ALIGNMENT_FAULTS),
-	  "Unaligned accesses that the kernel fixed up" },
-	{ "emulation-faults", NULL, SOFTWARE(EMULATION_FAULTS),
-	  "Instructions that the kernel emulated" },
-	{ "dummy", NULL, SOFTWARE(DUMMY), "A placeholder that counts nothing" },
+	{ "task-clock", NULL, SOFTWARE(TASK_CLOCK, "Nanoseconds that the task ran") },
+	{ "cpu-clock", NULL, SOFTWARE(CPU_CLOCK, "Nanoseconds on the CPU's timer") },
+	{ "page-faults", "faults", SOFTWARE(PAGE_FAULTS, "Page faults") },
+	{ "minor-faults", NULL, SOFTWARE(PAGE_FAULTS_MIN, "Page faults that needed no I/O") },
+	{ "major-faults", NULL, SOFTWARE(PAGE_FAULTS_MAJ, "Page faults that needed I/O") },
+	{ "context-switches", "cs", SOFTWARE(CONTEXT_SWITCHES, "Context switches") },
+	{ "cpu-migrations", "migrations", SOFTWARE(CPU_MIGRATIONS, "Moves to another CPU") },
+	{ "cgroup-switches", NULL,
+	  SOFTWARE(CGROUP_SWITCHES, "Context switches to a task of another cgroup") },
+	{ "alignment-faults", NULL,
+	  SOFTWARE(ALIGNMENT_FAULTS, "Unaligned accesses that the kernel fixed up") },
+	{ "emulation-faults", NULL,
+	  SOFTWARE(EMULATION_FAULTS, "Instructions that the kernel emulated") },
+	{ "dummy", NULL, SOFTWARE(DUMMY, "A placeholder that counts nothing") },
 };
 
 /* In the order of the kernel's ids. */
