@@ -106,13 +106,15 @@ static void a_table_may_be_saved_untidily(void)
 	}
 }
 
-static void use_the_good_lines(void)
+static void use_the_good_lines(bool names_the_preset)
 {
 	init_papi();
 	assert_contains(last_refusal(), "line 3");
 	expect_multiple_of_faults("PAPI_TOT_INS", 1);
 	expect_multiple_of_faults("PAPI_BR_INS", 1);
-	assert_papi(PAPI_query_event(PAPI_L1_DCM), PAPI_ENOEVNT);
+	// A line that is no definition at all leaves the machine's own in place.
+	if (names_the_preset || !has_core_pmu())
+		assert_papi(PAPI_query_event(PAPI_L1_DCM), PAPI_ENOEVNT);
 	if (!has_core_pmu())
 		assert_int_equal(PAPI_get_component_info(0)->num_preset_events, 2);
 }
@@ -135,7 +137,7 @@ static void a_bad_line_is_named_and_the_others_are_kept(void)
 			 lines[i]);
 		puts(lines[i]);
 		use_presets(table);
-		use_the_good_lines();
+		use_the_good_lines(strstr(lines[i], "PRESET") != NULL);
 	}
 }
 
