@@ -115,7 +115,7 @@ static void print_levels(FILE *out, const struct object *object)
 {
 	const char *opening = "<h3>Served by</h3><table>\n";
 
-	for (int level = 0; level < LEVELS; level++) {
+	for (unsigned int level = 0; level < LEVELS; level++) {
 		if (object->weighed.levels[level] == 0)
 			continue;
 		fprintf(out, "%s<tr>", opening);

@@ -68,7 +68,7 @@ static void put_traits(struct json *json, const struct traits *traits)
 	put_pair(json, "loads", traits->loads, "stores", traits->stores);
 	put_pair(json, "tlb_hits", traits->tlb_hits, "tlb_misses", traits->tlb_misses);
 	json_open(json, "levels", '{');
-	for (int level = 0; level < LEVELS; level++) {
+	for (unsigned int level = 0; level < LEVELS; level++) {
 		if (traits->levels[level] > 0)
 			json_number(json, evfit_level_name(level), traits->levels[level]);
 	}

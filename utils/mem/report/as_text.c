@@ -133,7 +133,7 @@ static void print_hardware(FILE *out, const struct profile *profile, const struc
 	const double translated = object->weighed.tlb_hits + object->weighed.tlb_misses;
 	bool has_level = false;
 
-	for (int level = 0; level < LEVELS; level++) {
+	for (unsigned int level = 0; level < LEVELS; level++) {
 		if (object->weighed.levels[level] == 0)
 			continue;
 		if (!has_level)
