@@ -20,7 +20,7 @@ static void names_give_their_numbers(void)
 	assert_true(spec.kind == MEMORY_LOADS && spec.ldlat == 64 && spec.period == 256);
 	assert_int_equal(spec.budget, 0);
 	assert_int_equal(spec_parse("MEM_SAMPLES:rearm", &spec), EVFIT_OK);
-	assert_int_equal(spec.budget, 5);
+	assert_int_equal(spec.budget, 2);
 	assert_int_equal(spec_parse("MEM_FAULTS:rearm=20", &spec), EVFIT_OK);
 	assert_int_equal(spec.budget, 20);
 }

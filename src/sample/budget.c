@@ -31,7 +31,7 @@ static int64_t note_turn_cost(struct subject *subject, int64_t begun)
 	return subject->turn_costs[0];
 }
 
-/* The lower cost, or one stalled turn would stop the sampling for eighty times its length. */
+/* The lower cost, or one stalled turn would stop the sampling for 200 times its length. */
 static int64_t least_credit(const struct subject *subject)
 {
 	return LEAST_CREDIT_NS +

@@ -5,7 +5,8 @@
 
 #include <stdint.h>
 
-#define DEFAULT_BUDGET_PERCENT 5U
+/* With the first touches and the recording, which take about 5%, a run is under 10% slower. */
+#define DEFAULT_BUDGET_PERCENT 2U
 
 enum memory_kind {
 	MEMORY_LOADS,
