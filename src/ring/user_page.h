@@ -49,6 +49,7 @@ static inline uint64_t user_page_elapsed(user_page *page, uint64_t clock)
 	const uint32_t shift = page->time_shift;
 	const uint64_t multiplier = page->time_mult;
 
+	/* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Branch): it loses the second view */
 	if (wrap->cap_user_time_short)
 		clock = wrap->time_cycles + ((clock - wrap->time_cycles) & wrap->time_mask);
 	return page->time_offset + (clock >> shift) * multiplier +
