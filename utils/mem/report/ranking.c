@@ -103,10 +103,11 @@ static void settle(const struct profile *profile, struct tally *tally)
 
 static void note_count(struct profile *profile, uint64_t count, const char *rest)
 {
+	if (!count)
+		return;
 	char *text = format_text("%" PRIu64 " %s", count, rest);
 
-	if (count)
-		profile_add_note(profile, text);
+	profile_add_note(profile, text);
 	free(text);
 }
 
