@@ -138,10 +138,8 @@ static void print_object(FILE *out, const struct profile *profile, size_t index)
 		kind_label(object->kind));
 	if (object->size)
 		put(out, " &middot; ", size_label(object->size).text, "");
-	if (object->weighed.tlb_hits + object->weighed.tlb_misses > 0)
-		fprintf(out, " &middot; %.1f%% TLB misses",
-			percent(object->weighed.tlb_misses,
-				object->weighed.tlb_hits + object->weighed.tlb_misses));
+	if (has_tlb_results(object))
+		fprintf(out, " &middot; %.1f%% TLB misses", tlb_miss_percent(object));
 	fputs("</p>\n", out);
 	print_heat_map(out, profile, object);
 	fputs("</div><div>\n", out);

@@ -130,7 +130,6 @@ static void print_uses(FILE *out, const struct object *object)
 static void print_hardware(FILE *out, const struct profile *profile, const struct object *object)
 {
 	const double whole = object->tally.weight;
-	const double translated = object->weighed.tlb_hits + object->weighed.tlb_misses;
 	bool has_level = false;
 
 	for (unsigned int level = 0; level < LEVELS; level++) {
@@ -149,9 +148,9 @@ static void print_hardware(FILE *out, const struct profile *profile, const struc
 		fprintf(out, "loads %.1f%%, stores %.1f%%\n", percent(object->weighed.loads, whole),
 			percent(object->weighed.stores, whole));
 	}
-	if (translated > 0) {
+	if (has_tlb_results(object)) {
 		print_topic(out, "TLB misses");
-		fprintf(out, "%.1f%%\n", percent(object->weighed.tlb_misses, translated));
+		fprintf(out, "%.1f%%\n", tlb_miss_percent(object));
 	}
 }
 

@@ -7,6 +7,7 @@
 
 #include "counts.h"
 #include "mem/labels.h"
+#include "ranking.h"
 
 /* The summary and a table of the `top` objects. */
 void print_overview(FILE *out, const struct profile *profile, size_t top);
@@ -35,6 +36,18 @@ static inline bool shows_first_touches(const struct profile *profile)
 static inline double mean_latency(const struct object *object)
 {
 	return object->weighed.cycles / object->weighed.timed;
+}
+
+static inline bool has_tlb_results(const struct object *object)
+{
+	return object->weighed.tlb_hits + object->weighed.tlb_misses > 0;
+}
+
+/* Of the samples that have a result. */
+static inline double tlb_miss_percent(const struct object *object)
+{
+	return percent(object->weighed.tlb_misses,
+		       object->weighed.tlb_hits + object->weighed.tlb_misses);
 }
 
 /* People are shown a weight as a number of samples, unless those have different periods. */
