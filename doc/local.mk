@@ -3,6 +3,9 @@
 
 dist_doc_DATA += $(wildcard $(srcdir)/README.md $(srcdir)/doc/*.md)
 
+devdocdir = $(docdir)/dev
+dist_devdoc_DATA = $(wildcard $(srcdir)/doc/dev/*.md)
+
 imagesdir = $(docdir)/img
 dist_images_DATA = doc/img/report.png
 
@@ -20,4 +23,5 @@ dist_examples_DATA = \
 EXTRA_PROGRAMS += doc/examples/triad
 doc_examples_triad_LDADD = $(PAPI_LIBS) $(EVFIT_LIBS)
 
-dist_man_MANS += doc/libevfit.3
+dist_man1_MANS = doc/man/evfit.1
+dist_man3_MANS = $(wildcard $(srcdir)/doc/man/*.3)

@@ -31,7 +31,6 @@ EXTRA_DIST += utils/run/guard.c
 lib/evfit/libevfit-run.so: utils/run/guard.c utils/run/papi_version.h config.h papi/configured
 	$(link_preload)
 
-dist_man_MANS += doc/evfit.1
 dist_completion_DATA = utils/completion/evfit
 
 include utils/mem/local.mk

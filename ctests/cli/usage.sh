@@ -26,7 +26,7 @@ documented() {
 for subcommand in "${subcommands[@]}"; do
 	run "$EVFIT" "$subcommand" --help
 	check "$subcommand has help" exits 0 and prints "^Usage: evfit $subcommand" and never_prints '.{101}'
-	check 'and the man page has its options' documented "$EVFIT_SRCDIR/doc/evfit.1"
+	check 'and the man page has its options' documented "$EVFIT_SRCDIR/doc/man/evfit.1"
 	run "$EVFIT" "$subcommand" --bogus
 	check "$subcommand refuses an unknown option" exits 2 and \
 		says "^evfit $subcommand: unknown option '--bogus'" and says "evfit $subcommand --help"
