@@ -1,0 +1,23 @@
+# SPDX-License-Identifier: BSD-3-Clause
+
+src_libinternal_la_SOURCES += \
+	src/event/breakpoint.c \
+	src/event/definition.c \
+	src/event/definition.h \
+	src/event/draft.c \
+	src/event/draft.h \
+	src/event/event.c \
+	src/event/event.h \
+	src/event/formula.c \
+	src/event/formula.h \
+	src/event/generic.c \
+	src/event/generic.h \
+	src/event/libpfm.c \
+	src/event/libpfm.h \
+	src/event/modifiers.c \
+	src/event/modifiers.h \
+	src/event/parse.c \
+	src/event/pmu_syntax.c \
+	src/event/recipe.c \
+	src/event/recipe.h \
+	src/event/tracepoint.c

@@ -1,0 +1,12 @@
+# SPDX-License-Identifier: BSD-3-Clause
+
+src_libinternal_la_SOURCES += \
+	src/machine/core_pmu.c \
+	src/machine/cpu.c \
+	src/machine/cpu.h \
+	src/machine/pmu.c \
+	src/machine/pmu.h \
+	src/machine/pmu_terms.c \
+	src/machine/pmu_terms.h \
+	src/machine/rank.c \
+	src/machine/settings.c
