@@ -152,6 +152,7 @@ enum evfit_source {
 	EVFIT_SOURCE_PEBS,
 	EVFIT_SOURCE_IBS,
 	EVFIT_SOURCE_POWER,
+	EVFIT_SOURCE_TIME, /* a clock tick, with the access that the thread was waiting for */
 };
 
 enum evfit_access {
@@ -204,6 +205,13 @@ struct evfit_sample {
 	uint8_t access;	    /* enum evfit_access */
 	uint8_t level;	    /* enum evfit_level */
 	uint8_t tlb;	    /* enum evfit_tlb */
+
+	uint64_t caller;      /* where a leaf function such as memcpy will return to */
+	uint32_t size;	      /* of the access, in bytes */
+	uint32_t base;	      /* DWARF's number for the register that the address starts from */
+	int32_t displacement; /* what the instruction adds to that register */
+	bool exact;	      /* otherwise the address tells only the object, not the place in it */
+	bool contended;	      /* hardware found the line modified in another core's cache */
 };
 
 /* Since the last start. Once all is drained, the kernel produced delivered + discarded + lost. */

@@ -141,7 +141,7 @@ int evfit_sampler_drain(struct evfit_sampler *sampler, struct evfit_sample *samp
 
 	if (status != EVFIT_OK)
 		return status;
-	if (size < sizeof(*samples) || (!samples && capacity))
+	if (size < offsetof(struct evfit_sample, caller) || (!samples && capacity))
 		return evfit_refuse(EVFIT_EINVALID, "pass an array and sizeof(struct evfit_sample)",
 				    "there is no room for a sample");
 	/* A signal handler that interrupts a drain leaves the samples to it. */
