@@ -141,6 +141,90 @@ EVFIT_API int evfit_set_explain(struct evfit_set *set, int slot, struct evfit_de
 EVFIT_API void evfit_decision_free(struct evfit_decision *decision);
 
 /*
+ * Metrics: figures such as "ipc" and "frontend_bound", with the same names on every CPU. Each is a
+ * formula over counts, which can be stored and evaluated later, on any machine.
+ */
+
+/* The library allocates this and the next, so later releases may add fields at their ends. */
+struct evfit_metric {
+	const char *name;
+	const char *group;     /* such as "topdown"; NULL for a user's metric that names none */
+	const char *parent;    /* the top-down metric that this one is a part of, or NULL */
+	const char *core_type; /* on a hybrid CPU, the PMU that it is for, such as "cpu_atom" */
+	const char *description;
+	const char *unit;	      /* such as "%" or "GFLOP/s"; empty for a plain ratio */
+	const char *formula;	      /* for evfit_metric_evaluate(); NULL if it is refused */
+	const char *note;	      /* what to know before trusting the value, or NULL */
+	struct evfit_refusal refusal; /* its status is EVFIT_OK if the metric is available */
+	bool whole_socket;	      /* it includes what other programs do */
+};
+
+struct evfit_metric_event {
+	const char *name;  /* for evfit_set_add(); it may recur in another group */
+	const char *label; /* what the formulas call this count; no two are the same */
+	uint32_t group;	   /* events with the same number are to be counted together */
+	bool whole_socket; /* count it once on each node, and not in each thread or rank */
+};
+
+struct evfit_metrics;
+
+/*
+ * Expands a list of groups and metrics, such as "topdown,flops,ipc", or all of them for NULL, and
+ * tries each under `options`, which may be NULL. Only a name that no CPU has makes it fail.
+ */
+EVFIT_API int evfit_metrics_new(const char *list, const struct evfit_options *options,
+				struct evfit_metrics **metrics);
+EVFIT_API void evfit_metrics_free(struct evfit_metrics *metrics);
+/* In the order for display, each part after its parent. NULL past the last. */
+EVFIT_API const struct evfit_metric *evfit_metrics_get(const struct evfit_metrics *metrics,
+						       size_t index);
+/* What the available metrics need counted, in the order of the groups. NULL past the last. */
+EVFIT_API const struct evfit_metric_event *evfit_metrics_event(const struct evfit_metrics *metrics,
+							       size_t index);
+/* Whether the groups have to take turns on the counters, so that a set needs EVFIT_MULTIPLEX. */
+EVFIT_API bool evfit_metrics_multiplexed(const struct evfit_metrics *metrics);
+
+struct evfit_metric_count {
+	const char *label;
+	double count;	/* as evfit_set_read() gives it, or a sum of such; NAN if not counted */
+	bool estimated; /* it was multiplexed */
+};
+
+/* Zero it, then set `size`. A time that was not measured is NAN. */
+struct evfit_metric_inputs {
+	size_t size; /* sizeof(struct evfit_metric_inputs) */
+	const struct evfit_metric_count *counts;
+	size_t count;
+	double seconds;	     /* elapsed */
+	double cpu_seconds;  /* of all the counted threads together */
+	double user_seconds; /* the part of that in user mode */
+};
+
+struct evfit_metric_value {
+	double value; /* NAN if an input is missing or NAN, or a divisor is 0 */
+	bool estimated;
+};
+
+/*
+ * Evaluates a formula such as "100 * {branch-misses} / {branches}" or "{cycles} / cpu_seconds".
+ * It asks nothing of this machine, and fails only if the formula is malformed.
+ */
+EVFIT_API int evfit_metric_evaluate(const char *formula, const struct evfit_metric_inputs *inputs,
+				    struct evfit_metric_value *value);
+
+struct evfit_metric_result {
+	const char *name;
+	double value;
+};
+
+/*
+ * Writes one sentence that names the largest top-down bound among the results, of one core type,
+ * and the next command to run on `command`, such as "./app". False if they hold no top-down metric.
+ */
+EVFIT_API bool evfit_metric_advice(const struct evfit_metric_result *results, size_t count,
+				   const char *command, char *text, size_t size);
+
+/*
  * Memory samples. A sampler takes one of MEM_LOADS, MEM_STORES, MEM_FAULTS and MEM_SAMPLES, which
  * :period=N, :ldlat=CYCLES and :rearm[=PERCENT] may follow. One thread at a time may use it.
  */
