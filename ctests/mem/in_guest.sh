@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: BSD-3-Clause
-# in_guest [soft_dirty|fallback]: evfit mem for an ordinary user, with busybox's tools.
+# in_guest [soft_dirty]: evfit mem for an ordinary user, with busybox's tools.
 # Without a word it is the s390x guest, which has no libdw.
 
 number=0
@@ -63,14 +63,6 @@ soft_dirty() {
 	sample -e MEM_SAMPLES:rearm=50 $programs/arrays write 1 1 1500
 	check 'soft-dirty is chosen' shows 're-armed by soft-dirty'
 	check 'and finds the array that is written' leads 'main (arrays[^"]*' sweep_writing
-}
-
-# Linux 6.12 has userfaultfd too, and the wrapper offers one.
-fallback() {
-	sample -e MEM_SAMPLES:rearm=50 $programs/wrapper $programs/static_arrays write 1 1 1500
-	check 'userfaultfd is chosen' shows 're-armed by userfaultfd'
-	check 'a static program behind a wrapper gets soft-dirty' shows 'Soft-dirty re-armed a process'
-	check 'which finds its array' leads 'anonymous mapping #[0-9]*' sweep_writing
 }
 
 cd "$(mktemp -d)" && chmod 777 . || exit 1

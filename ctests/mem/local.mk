@@ -23,16 +23,12 @@ ctests_mem_recording_LDADD = ctests/support/libsupport.la $(MEM_LIBS)
 ctests_mem_synthesise_CPPFLAGS = $(MEM_CPPFLAGS)
 ctests_mem_synthesise_LDADD = $(MEM_LIBS)
 
-EXTRA_PROGRAMS += ctests/mem/programs/arrays ctests/mem/programs/churn ctests/mem/programs/objects \
-	ctests/mem/programs/static_arrays ctests/mem/programs/wrapper
-ctests_mem_programs_static_arrays_SOURCES = ctests/mem/programs/arrays.c
-ctests_mem_programs_static_arrays_LDFLAGS = -all-static
+EXTRA_PROGRAMS += ctests/mem/programs/arrays ctests/mem/programs/churn ctests/mem/programs/objects
 
 # A guest gets only what is in the build tree.
 mem_guest_files = ctests/mem/programs/arrays ctests/mem/programs/objects ctests/mem/files \
 	ctests/mem/recording ctests/mem/in_guest ctests/mem/old/version-1.mem
-mem_x86_guest_files = ctests/mem/programs/arrays ctests/mem/programs/static_arrays \
-	ctests/mem/programs/wrapper ctests/mem/in_guest
+mem_x86_guest_files = ctests/mem/programs/arrays ctests/mem/in_guest
 CLEANFILES += ctests/mem/in_guest ctests/mem/old/version-1.mem
 ctests/mem/in_guest: ctests/mem/in_guest.sh
 	$(AM_V_GEN)install -D $< $@

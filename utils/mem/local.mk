@@ -9,6 +9,7 @@ utils_mem_libmem_la_SOURCES = \
 	utils/mem/record/heap_feed.c utils/mem/record/heap_feed.h \
 	utils/mem/record/module.c utils/mem/record/module.h \
 	utils/mem/record/names.c utils/mem/record/names.h \
+	utils/mem/record/objects.c utils/mem/record/objects.h \
 	utils/mem/record/output.c utils/mem/record/output.h \
 	utils/mem/record/processes.c utils/mem/record/processes.h \
 	utils/mem/record/ranges.c utils/mem/record/ranges.h \
@@ -42,5 +43,5 @@ EXTRA_DIST += $(heap_sources)
 
 # It has its own copy of the unwinder: libgcc_s may be missing, or may be the one that is calling
 # malloc() under its lock.
-lib/evfit/libevfit-heap.so: $(heap_sources) src/sample/offer.h papi/configured
+lib/evfit/libevfit-heap.so: $(heap_sources) papi/configured
 	$(link_preload) -fvisibility=hidden -fasynchronous-unwind-tables -static-libgcc -Wl,-z,now -ldl

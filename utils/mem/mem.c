@@ -15,7 +15,6 @@
 #include "record/heap_feed.h"
 #include "record/output.h"
 #include "report/render.h"
-#include "sample/offer.h"
 
 #define DEFAULT_EVENT "MEM_SAMPLES:rearm"
 #define FALLBACK_EVENT "MEM_SAMPLES"
@@ -114,13 +113,10 @@ static int prepare_preload(struct session *session)
 {
 	char *library = installed_file(HEAP_LIBRARY);
 	const int status = library ? preload(library) : STATUS_FAILED;
-	const char *socket_name = evfit_rearm_socket();
 
 	free(library);
 	if (status != STATUS_OK)
 		return status;
-	if (socket_name)
-		setenv(OFFER_VARIABLE, socket_name, 1);
 	session->heap = heap_feed_open(session->min_block);
 	return session->heap ? STATUS_OK : STATUS_FAILED;
 }

@@ -11,7 +11,6 @@
 #include <unistd.h>
 
 #include "base/linux_abi.h"
-#include "sample/offer.h"
 #include "tracker.h"
 
 #define EXPORTED __attribute__((visibility("default")))
@@ -57,8 +56,6 @@ __attribute__((constructor)) static void start(void)
 	if (!enter())
 		return;
 	tracker_attach();
-	offer_rearming();
-	pthread_atfork(NULL, NULL, offer_rearming);
 	nesting--;
 }
 

@@ -96,14 +96,14 @@ static void map_file(struct process *process, struct module *module,
 	evict_images(process, start, end, module);
 	ranges_erase(&process->blocks, start, end);
 	ranges_put(&process->mappings, start, end,
-		   (struct occupant){ TENANCY_FILE, .origin = start - record->offset,
+		   (struct occupant){ OCCUPANT_FILE, .origin = start - record->offset,
 				      .size = record->offset + record->length, .born = record->time,
 				      .source = module });
 	if (!(record->protection & PROT_EXEC) ||
 	    !module_image(module, start, record->offset, &image))
 		return;
 	ranges_put(&process->images, image.start, image.end,
-		   (struct occupant){ TENANCY_IMAGE, .origin = image.bias,
+		   (struct occupant){ OCCUPANT_IMAGE, .origin = image.bias,
 				      .size = image.end - image.start, .source = module });
 	if (module->is_tracker)
 		process->is_tracked = true;
@@ -118,8 +118,9 @@ static void fill_gap(struct process *process, uint64_t start, uint64_t end)
 
 	evict_images(process, start, end, NULL);
 	ranges_put(&process->mappings, start, end,
-		   (struct occupant){ TENANCY_ANONYMOUS, told_apart ? ++process->large_mappings : 0,
-				      start, .size = told_apart ? end - start : 0 });
+		   (struct occupant){ OCCUPANT_ANONYMOUS,
+				      told_apart ? ++process->large_mappings : 0, start,
+				      .size = told_apart ? end - start : 0 });
 }
 
 /* The kernel reports a new mapping together with the neighbours that it merged with. */
@@ -130,7 +131,7 @@ static void map_anonymous(struct process *process, uint64_t start, uint64_t end)
 
 	for (uint64_t at = start; (known = ranges_first(&process->mappings, at, end));) {
 		at = known->end;
-		if (known->occupant.tenancy == TENANCY_ANONYMOUS) {
+		if (known->occupant.kind == OCCUPANT_ANONYMOUS) {
 			fill_gap(process, gap, known->start);
 			gap = at;
 		}
@@ -156,10 +157,10 @@ static void map(struct processes *processes, struct process *process,
 
 	if (strcmp(record->name, "[stack]") == 0)
 		ranges_put(&process->mappings, start, end,
-			   (struct occupant){ TENANCY_STACK, .origin = end });
+			   (struct occupant){ OCCUPANT_STACK, .origin = end });
 	else if (strcmp(record->name, "[heap]") == 0)
 		ranges_put(&process->mappings, start, end,
-			   (struct occupant){ TENANCY_BREAK, .origin = start });
+			   (struct occupant){ OCCUPANT_BREAK, .origin = start });
 	else if (is_anonymous(record->name))
 		map_anonymous(process, start, end);
 	else
@@ -237,8 +238,8 @@ static struct occupant new_block(struct processes *processes, struct process *pr
 		*count += *count <= BLOCKS_TOLD_APART;
 		serial = *count;
 	}
-	return (struct occupant){ TENANCY_BLOCK, serial,      event->address,
-				  event->size,	 event->time, site };
+	return (struct occupant){ OCCUPANT_BLOCK, serial,      event->address,
+				  event->size,	  event->time, site };
 }
 
 static void unmap(struct process *process, uint64_t start, uint64_t end)
@@ -251,9 +252,9 @@ static void depart(struct process *process, const struct heap_event *event)
 {
 	const struct range *mapping = ranges_at(&process->mappings, event->address);
 	const uint64_t start = event->destination, end = start + event->destination_size;
-	struct occupant moved = { TENANCY_ANONYMOUS, .origin = start };
+	struct occupant moved = { OCCUPANT_ANONYMOUS, .origin = start };
 
-	if (mapping && mapping->occupant.tenancy == TENANCY_FILE) {
+	if (mapping && mapping->occupant.kind == OCCUPANT_FILE) {
 		moved = mapping->occupant;
 		moved.origin += start - event->address;
 		moved.size = end - moved.origin;
@@ -275,7 +276,7 @@ static bool arrive(struct process *process, uint64_t address)
 	evict_images(process, moved.start, moved.end, moved.occupant.source);
 	unmap(process, moved.start, moved.end);
 	ranges_put(&process->mappings, moved.start, moved.end, moved.occupant);
-	return moved.occupant.tenancy == TENANCY_ANONYMOUS;
+	return moved.occupant.kind == OCCUPANT_ANONYMOUS;
 }
 
 void processes_follow_heap(struct processes *processes, const struct heap_event *event)
@@ -290,7 +291,7 @@ void processes_follow_heap(struct processes *processes, const struct heap_event 
 		break;
 	case HEAP_STACK:
 		ranges_put(&process->blocks, start, end,
-			   (struct occupant){ TENANCY_STACK, event->thread, end,
+			   (struct occupant){ OCCUPANT_STACK, event->thread, end,
 					      .born = event->time });
 		break;
 	case HEAP_FREED:
@@ -324,7 +325,7 @@ static struct occupant within_image(const struct range *image, uint64_t address)
 	const struct symbol *symbol = module_symbol(occupant.source, address - occupant.origin);
 
 	if (symbol && symbol->is_data)
-		return (struct occupant){ TENANCY_GLOBAL, symbol->address,
+		return (struct occupant){ OCCUPANT_GLOBAL, symbol->address,
 					  occupant.origin + symbol->address, symbol->size,
 					  .source = occupant.source };
 	occupant.origin = image->start;
@@ -343,11 +344,11 @@ struct occupant processes_data_at(struct processes *processes, uint32_t pid, uin
 		return within_image(range, address);
 	range = ranges_at(&process->mappings, address);
 	if (!range)
-		return (struct occupant){ TENANCY_UNKNOWN, .origin = address };
+		return (struct occupant){ OCCUPANT_UNKNOWN, .origin = address };
 	/* Where blocks are tracked, what is left is the allocator's, and its pieces mean nothing.
 	 */
-	if (process->is_tracked && range->occupant.tenancy == TENANCY_ANONYMOUS)
-		return (struct occupant){ TENANCY_ANONYMOUS, .origin = range->occupant.origin };
+	if (process->is_tracked && range->occupant.kind == OCCUPANT_ANONYMOUS)
+		return (struct occupant){ OCCUPANT_ANONYMOUS, .origin = range->occupant.origin };
 	return range->occupant;
 }
 

@@ -5,22 +5,22 @@
 
 #include <stdint.h>
 
-enum tenancy {
-	TENANCY_UNKNOWN,
-	TENANCY_NO_ADDRESS,
-	TENANCY_SHARED_PAGE,
-	TENANCY_BLOCK,
-	TENANCY_STACK, /* the main thread's has serial 0 */
-	TENANCY_GLOBAL,
-	TENANCY_IMAGE, /* a loaded program or library */
-	TENANCY_FILE,
-	TENANCY_BREAK, /* the area that brk() grows */
-	TENANCY_ANONYMOUS,
+enum occupant_kind {
+	OCCUPANT_UNKNOWN,
+	OCCUPANT_NO_ADDRESS,
+	OCCUPANT_SHARED_PAGE,
+	OCCUPANT_BLOCK,
+	OCCUPANT_STACK, /* the main thread's has serial 0 */
+	OCCUPANT_GLOBAL,
+	OCCUPANT_IMAGE, /* a loaded program or library */
+	OCCUPANT_FILE,
+	OCCUPANT_BREAK, /* the area that brk() grows */
+	OCCUPANT_ANONYMOUS,
 };
 
 /* It stays as it is when its range is cut. */
 struct occupant {
-	enum tenancy tenancy;
+	enum occupant_kind kind;
 	uint64_t serial; /* tells it from others of the same source */
 	uint64_t origin; /* the address of offset 0 */
 	uint64_t size;

@@ -150,9 +150,7 @@ struct recorder *recorder_start(int fd, const struct run_record *run, uint64_t s
 
 	pthread_mutex_init(&recorder->lock, NULL);
 	pthread_cond_init(&recorder->wake, NULL);
-	recorder->attribution.writer = &recorder->writer;
-	recorder->attribution.start_time = start_time;
-	recorder->attribution.faults_give_pages = faults_give_pages;
+	attribution_start(&recorder->attribution, &recorder->writer, start_time, faults_give_pages);
 	writer_start(&recorder->writer, fd);
 	writer_put(&recorder->writer, &(struct record){ RECORD_RUN, .run = *run });
 	writer_flush(&recorder->writer);
