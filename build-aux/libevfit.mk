@@ -1,7 +1,10 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # Links libevfit, shared and static, from the objects that src/local.mk lists.
 
-noinst_LTLIBRARIES += src/libinternal.la
+noinst_LTLIBRARIES += src/libcommon.la src/libinternal.la
+# Hidden also in the command, since Jansson has a json_string() of its own.
+src_libcommon_la_CFLAGS = $(PRODUCT_CFLAGS) -fvisibility=hidden
+src_libinternal_la_LIBADD = src/libcommon.la
 src_libinternal_la_CFLAGS = $(PRODUCT_CFLAGS) -fvisibility=hidden
 
 # packaging/local.mk installs it: libtool would add a .la file and run ldconfig.

@@ -264,16 +264,4 @@ EVFIT_API const char *evfit_rearm_socket(void);
 EVFIT_API void evfit_decision_amend(struct evfit_decision *decision, const char *name,
 				    const char *rule, const char *note);
 
-/* Rendering */
-
-/* One kernel event as "type=0 config=0x1 exclude_kernel ...", cut to fit. */
-EVFIT_API void evfit_format_attr(const struct perf_event_attr *attr, char *text, size_t size);
-/* Indented lines: the formula, each opened event, each move and note. */
-EVFIT_API void evfit_print_decision(FILE *out, const struct evfit_decision *decision);
-/* A quoted JSON string, or null. Bytes that are not UTF-8 become U+FFFD. */
-EVFIT_API void evfit_json_string(FILE *out, const char *text);
-/* The members of a JSON object, without its braces and without the coverage. */
-EVFIT_API void evfit_json_decision(FILE *out, const struct evfit_decision *decision);
-EVFIT_API void evfit_json_refusal(FILE *out, const struct evfit_refusal *refusal);
-
 #endif

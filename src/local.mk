@@ -5,6 +5,14 @@ include_HEADERS += src/evfit.h
 noinst_HEADERS += src/evfit_private.h
 EXTRA_DIST += src/libevfit.map
 
+# The component and the command each have a copy of these, so they keep no state and use only the
+# public header. components/evfit/Rules.evfit lists them too.
+src_libcommon_la_SOURCES = \
+	src/base/directory.c src/base/directory.h \
+	src/base/json.c src/base/json.h \
+	src/base/text.c src/base/text.h \
+	src/decision/render.c src/decision/render.h
+
 src_libinternal_la_SOURCES =
 
 include src/base/local.mk

@@ -6,7 +6,7 @@
 
 #include "catalog.h"
 #include "commands.h"
-#include "json.h"
+#include "decision/render.h"
 #include "message.h"
 #include "refusal.h"
 #include "spelling.h"
@@ -101,7 +101,7 @@ static void print_answer(const struct answer *answer)
 	printf("%s%s%s: ", style_on(stdout, STYLE_HEADING), answer->name, style_off(stdout));
 	if (answer->decision) {
 		puts(answer->decision->description);
-		evfit_print_decision(stdout, answer->decision);
+		print_decision(stdout, answer->decision);
 		return;
 	}
 	printf("%srefused%s\n", style_on(stdout, STYLE_BAD), style_off(stdout));
@@ -198,7 +198,7 @@ static void print_json(const struct explanation *explanation)
 			json_string(&json, "name", answer->name);
 		json_string(&json, "portable_name", answer->portable);
 		json_refusal(&json, "refusal", &answer->refusal);
-		json_words(&json, "nearest", &answer->nearest);
+		json_strings(&json, "nearest", answer->nearest.word, answer->nearest.count);
 		json_close(&json, '}');
 	}
 	json_close(&json, ']');

@@ -6,7 +6,7 @@
 
 #include "catalog.h"
 #include "commands.h"
-#include "json.h"
+#include "decision/render.h"
 #include "message.h"
 #include "refusal.h"
 #include "terminal.h"

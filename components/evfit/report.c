@@ -4,12 +4,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
+
+#include "base/directory.h"
+#include "decision/render.h"
 
 #define FORMAT_VERSION 1
 #define REFUSALS_MAX 1000
@@ -116,9 +117,11 @@ void report_event(const struct evfit_decision *decision, const char *part_of,
 	if (!out)
 		return;
 	take_ownership();
-	evfit_json_decision(out, decision);
-	fputs(", \"part_of\": ", out);
-	evfit_json_string(out, part_of);
+
+	struct json json = json_fragment(out);
+
+	json_decision(&json, decision);
+	json_string(&json, "part_of", part_of);
 	entry = enter(&events, out, &members);
 	if (entry)
 		add_totals(&entry->totals, totals->runs, &totals->sum);
@@ -139,71 +142,56 @@ void report_refusal(const char *name)
 	take_ownership();
 	out = refusal_count < REFUSALS_MAX ? open_memstream(&members, &size) : NULL;
 	if (out) {
-		fputs("\"name\": ", out);
-		evfit_json_string(out, shown);
-		fputs(", ", out);
-		evfit_json_refusal(out, evfit_last_refusal());
+		struct json json = json_fragment(out);
+
+		json_string(&json, "name", shown);
+		json_string(&json, "cause", evfit_last_refusal()->cause);
+		json_string(&json, "fix", evfit_last_refusal()->fix);
 		entry = enter(&refusals, out, &members);
 		refusal_count += entry && !entry->next;
 	}
 	component_unlock(SETS_LOCK);
 }
 
-static void print_rank(FILE *out)
+static void print_totals(struct json *json, const struct report_totals *totals)
 {
-	const long rank = evfit_rank();
-
-	if (rank >= 0)
-		fprintf(out, ",\n  \"rank\": %ld", rank);
-	else
-		fputs(",\n  \"rank\": null", out);
+	json_unsigned(json, "runs", totals->runs);
+	json_integer(json, "count", totals->sum.count);
+	json_unsigned(json, "time_enabled", totals->sum.time_enabled);
+	json_unsigned(json, "time_running", totals->sum.time_running);
+	json_boolean(json, "estimated", totals->sum.estimated);
+	json_unsigned(json, "lost_samples", totals->sum.lost_samples);
 }
 
-static void print_totals(FILE *out, const struct report_totals *totals)
+static void print_list(struct json *json, const char *name, const struct entry *list)
 {
-	fprintf(out,
-		", \"runs\": %" PRIu64 ", \"count\": %" PRId64 ", \"time_enabled\": %" PRIu64
-		", \"time_running\": %" PRIu64 ", \"estimated\": %s, \"lost_samples\": %" PRIu64,
-		totals->runs, totals->sum.count, totals->sum.time_enabled, totals->sum.time_running,
-		totals->sum.estimated ? "true" : "false", totals->sum.lost_samples);
-}
-
-static void print_list(FILE *out, const char *name, const struct entry *list)
-{
-	fprintf(out, ",\n  \"%s\": [", name);
+	json_open(json, name, '[');
 	for (const struct entry *entry = list; entry; entry = entry->next) {
-		fprintf(out, "\n    {%s", entry->members);
+		json_open_line(json, NULL, '{');
+		json_raw(json, NULL, entry->members);
 		if (list == events)
-			print_totals(out, &entry->totals);
-		fputs(entry->next ? "}," : "}\n  ", out);
+			print_totals(json, &entry->totals);
+		json_close(json, '}');
 	}
-	fputc(']', out);
+	json_close(json, ']');
 }
 
 static void print_report(FILE *out, const char *host)
 {
-	fprintf(out, "{\n  \"format\": \"evfit-run-report\",\n  \"version\": %d,\n  \"evfit\": ",
-		FORMAT_VERSION);
-	evfit_json_string(out, evfit_version());
-	fputs(",\n  \"host\": ", out);
-	evfit_json_string(out, host);
-	fprintf(out, ",\n  \"pid\": %ld", (long)owner);
-	print_rank(out);
-	fputs(",\n  \"command\": ", out);
-	evfit_json_string(out, program_invocation_name);
-	print_list(out, "events", events);
-	print_list(out, "refusals", refusals);
-	fputs("\n}\n", out);
-}
+	struct json json = json_begin(out, "evfit-run-report", FORMAT_VERSION);
+	const long rank = evfit_rank();
 
-static void make_directories(void)
-{
-	for (char *slash = directory; (slash = strchr(slash + 1, '/'));) {
-		*slash = '\0';
-		mkdir(directory, 0777);
-		*slash = '/';
-	}
-	mkdir(directory, 0777);
+	json_string(&json, "evfit", evfit_version());
+	json_string(&json, "host", host);
+	json_integer(&json, "pid", owner);
+	if (rank >= 0)
+		json_integer(&json, "rank", rank);
+	else
+		json_null(&json, "rank");
+	json_string(&json, "command", program_invocation_name);
+	print_list(&json, "events", events);
+	print_list(&json, "refusals", refusals);
+	json_end(&json);
 }
 
 /* Containers and later runs reuse process ids, so an existing file is never taken over. */
@@ -211,7 +199,7 @@ static bool claim_path(const char *host)
 {
 	char suffix[16] = "";
 
-	make_directories();
+	make_directories(directory);
 	for (unsigned int attempt = 2;; attempt++) {
 		int fd;
 

@@ -22,7 +22,7 @@ fuzz/%.o: %.c | $(BUILT_SOURCES)
 		$(AM_CPPFLAGS) -I$(srcdir)/utils -c $< -o $@
 
 define fuzz_program
-fuzz/$1: $$(call fuzz_objects,ctests/fuzz/$1.c $$($1_fuzz_sources) $$(src_libinternal_la_SOURCES)) \
+fuzz/$1: $$(call fuzz_objects,ctests/fuzz/$1.c $$($1_fuzz_sources) $$(src_libcommon_la_SOURCES) $(src_libinternal_la_SOURCES)) \
 		$$(PFM_LIBS)
 	$$(AM_V_CCLD)$$(FUZZ_CC) $$(fuzz_flags) -fsanitize=fuzzer $$(AM_LDFLAGS) $$^ $$($1_fuzz_libs) -o $$@
 endef

@@ -11,7 +11,7 @@ EXTRA_DIST += $(mem_scripts) ctests/mem/benchmark ctests/mem/common.sh ctests/me
 MEM_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/utils -I$(srcdir)/ctests/support
 MEM_LIBS = utils/mem/libmem.la ctests/mem/libcommand.la $(INTERNAL_LIBS)
 check_LTLIBRARIES += ctests/mem/libcommand.la
-ctests_mem_libcommand_la_SOURCES = utils/json.c utils/message.c utils/terminal.c
+ctests_mem_libcommand_la_SOURCES = utils/message.c utils/terminal.c
 ctests_mem_libcommand_la_CPPFLAGS = $(MEM_CPPFLAGS)
 
 check_PROGRAMS += ctests/mem/files ctests/mem/recording ctests/mem/synthesise

@@ -18,6 +18,7 @@ ctests_support_libpapisupport_la_SOURCES = \
 
 check_LTLIBRARIES += ctests/support/libsamples.la
 ctests_support_libsamples_la_SOURCES = ctests/support/samples.c ctests/support/samples.h
+ctests_support_libsamples_la_LIBADD = src/libcommon.la
 
 check_PROGRAMS += ctests/support/selftest
 TESTS += ctests/support/selftest

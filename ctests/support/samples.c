@@ -6,6 +6,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "decision/render.h"
+
 void expect_evfit(int status, int expected, const char *call, const char *file, int line)
 {
 	if (status != expected)
@@ -80,7 +82,7 @@ const char *text_of_decision(struct evfit_decision *decision)
 
 	assert_non_null(out);
 	fprintf(out, "%s\n", decision->description);
-	evfit_print_decision(out, decision);
+	print_decision(out, decision);
 	fclose(out);
 	evfit_decision_free(decision);
 	return text;

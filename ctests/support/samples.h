@@ -27,7 +27,7 @@ int64_t drain_into(struct evfit_sampler *sampler, struct array *arrays, size_t a
 
 struct evfit_sampler *started_sampler(const char *name, uint32_t flags);
 struct evfit_sample_totals totals_of(struct evfit_sampler *sampler);
-// The decision as evfit_print_decision() gives it, which this frees. The text lasts until the next
+// The decision as print_decision() gives it, which this frees. The text lasts until the next
 // call.
 const char *text_of_decision(struct evfit_decision *decision);
 const char *explanation_of(struct evfit_sampler *sampler);

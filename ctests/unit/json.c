@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// JSON strings.
+// The JSON writer.
 #include <locale.h>
+#include <math.h>
 
 #include "unit.h"
 
@@ -8,8 +9,9 @@ static const char *json_of(const char *text)
 {
 	static char json[1024];
 	FILE *out = fmemopen(json, sizeof(json), "w");
+	struct json writer = json_fragment(out);
 
-	evfit_json_string(out, text);
+	json_string(&writer, NULL, text);
 	fclose(out);
 	return json;
 }
@@ -55,8 +57,33 @@ static void any_bytes_give_one_valid_string(void)
 	}
 }
 
+static void values_nest_and_may_share_a_line(void)
+{
+	char text[1024];
+	FILE *out = fmemopen(text, sizeof(text), "w");
+	struct json json = json_begin(out, "f", 1);
+
+	json_open(&json, "a\"b", '[');
+	json_open_line(&json, NULL, '{');
+	json_unsigned(&json, "most", UINT64_MAX);
+	json_open(&json, "reals", '[');
+	json_number(&json, NULL, 0.5);
+	json_number(&json, NULL, NAN);
+	json_close(&json, ']');
+	json_close(&json, '}');
+	json_hex(&json, NULL, 255);
+	json_close(&json, ']');
+	json_strings(&json, "none", NULL, 0);
+	json_end(&json);
+	fclose(out);
+	assert_string_equal(text, "{\n  \"format\": \"f\",\n  \"version\": 1,\n  \"a\\\"b\": [\n"
+				  "    {\"most\": 18446744073709551615, \"reals\": [0.5, null]},\n"
+				  "    \"0xff\"\n  ],\n  \"none\": []\n}\n");
+}
+
 static const struct test_case cases[] = {
 	TEST(special_characters_are_escaped, AS_CALLER),
+	TEST(values_nest_and_may_share_a_line, AS_CALLER),
 	TEST(utf8_is_kept, AS_CALLER),
 	TEST(other_bytes_are_replaced, AS_CALLER),
 	TEST(any_bytes_give_one_valid_string, AS_CALLER),

@@ -48,7 +48,7 @@ static void each_spelling_sets_and_pins_its_bits(void)
 		char attr[256];
 
 		assert_done(apply(known[i].words, &request));
-		evfit_format_attr(&request.attr, attr, sizeof(attr));
+		format_attr(&request.attr, attr, sizeof(attr));
 		assert_string_equal(attr + strlen("type=0 config=0x0"), known[i].attr);
 		assert_int_equal(request.pins, known[i].pins);
 		assert_true(request.cpu == -1);

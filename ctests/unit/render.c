@@ -33,7 +33,7 @@ static char *rendered(void (*render)(FILE *, const struct evfit_decision *))
 
 static void text_has_a_line_for_each_fact(void)
 {
-	char *text = rendered(evfit_print_decision);
+	char *text = rendered(print_decision);
 
 	assert_string_equal(
 		text, "  leader  loads on cpu: type=4 config=0x8203 exclude_kernel cpu=3\n"
@@ -44,9 +44,16 @@ static void text_has_a_line_for_each_fact(void)
 	free(text);
 }
 
+static void as_json(FILE *out, const struct evfit_decision *decision)
+{
+	struct json json = json_fragment(out);
+
+	json_decision(&json, decision);
+}
+
 static void json_keeps_names_and_all_64_bits(void)
 {
-	char *json = rendered(evfit_json_decision);
+	char *json = rendered(as_json);
 
 	assert_contains(json, "\"name\": \"my \\\"loads\\\"\", \"description\": null");
 	assert_contains(json, "\"helper\": true, \"type\": 4, \"config\": \"0x8203\"");

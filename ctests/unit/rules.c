@@ -42,7 +42,7 @@ static const char *form(const char *name, const char *fallback)
 	request.attr.sample_period += period;
 	fit = rules_apply(&request, &target,
 			  (struct plan){ request.attr.precise_ip, bit_of(fallback) });
-	evfit_format_attr(&fit.attr, text, sizeof(text));
+	format_attr(&fit.attr, text, sizeof(text));
 	policy_each_move(&fit, join_rules, text);
 	return text;
 }

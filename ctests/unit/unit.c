@@ -45,7 +45,7 @@ const char *attrs_of(const char *name)
 	for (size_t i = 0; i < event->part_count; i++) {
 		char attr[256];
 
-		evfit_format_attr(&event->parts[i].attr, attr, sizeof(attr));
+		format_attr(&event->parts[i].attr, attr, sizeof(attr));
 		text_append(text, sizeof(text), "%s%s", i ? " + " : "", attr);
 	}
 	return text;

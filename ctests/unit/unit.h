@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "../support/support.h"
+#include "decision/render.h"
 #include "event/event.h"
 #include "evfit_private.h"
 #include "fake_machine.h"
@@ -17,7 +18,7 @@
 	expect_status(call, status, part, #call, __FILE__, __LINE__)
 #define assert_bad_name(name, status, part) \
 	expect_status(resolve_status(name), status, part, name, __FILE__, __LINE__)
-// The name's kernel events as evfit_format_attr() writes them, joined by " + ".
+// The name's kernel events as format_attr() writes them, joined by " + ".
 #define assert_opens_as(name, attrs) assert_string_equal(attrs_of(name), attrs)
 
 void expect_status(int status, int expected, const char *part, const char *what, const char *file,

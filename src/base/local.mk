@@ -4,11 +4,8 @@ src_libinternal_la_SOURCES += \
 	src/base/array.h \
 	src/base/error.c \
 	src/base/error.h \
-	src/base/json.c \
 	src/base/process.c \
 	src/base/process.h \
 	src/base/linux_abi.h \
 	src/base/request.h \
-	src/base/text.c \
-	src/base/text.h \
 	src/base/version.c

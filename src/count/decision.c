@@ -2,6 +2,7 @@
 /* The decision and the coverage of each event in a set. */
 #include "base/error.h"
 #include "count/set.h"
+#include "decision/render.h"
 #include "policy/record.h"
 
 #define FORMULA_TEXT_MAX 4096
@@ -142,7 +143,7 @@ void set_log_decision(struct evfit_set *set, int slot)
 		return;
 	flockfile(stderr);
 	fprintf(stderr, "evfit: %s\n", decision->name);
-	evfit_print_decision(stderr, decision);
+	print_decision(stderr, decision);
 	funlockfile(stderr);
 	evfit_decision_free(decision);
 }

@@ -17,7 +17,6 @@ src_libinternal_la_SOURCES += \
 	src/policy/policy.h \
 	src/policy/record.c \
 	src/policy/record.h \
-	src/policy/render.c \
 	src/policy/rules.c \
 	src/policy/rules.h \
 	src/policy/search.c \

@@ -8,10 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/json.h"
 #include "catalog.h"
 #include "commands.h"
 #include "findings.h"
-#include "json.h"
 #include "message.h"
 #include "refusal.h"
 #include "terminal.h"
@@ -180,7 +180,7 @@ static void json_cpumf(struct json *json)
 	json_integer(json, "first_version", cpumf->first_version);
 	json_integer(json, "second_version", cpumf->second_version);
 	json_integer(json, "authorisation", cpumf->authorisation);
-	json_words(json, "counter_sets", &sets);
+	json_strings(json, "counter_sets", sets.word, sets.count);
 	json_boolean(json, "sampling", cpumf->sampling);
 	json_integer(json, "min_period", (int64_t)cpumf->min_period);
 	json_integer(json, "max_period", (int64_t)cpumf->max_period);

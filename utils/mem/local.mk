@@ -29,12 +29,10 @@ utils_mem_libmem_la_SOURCES = \
 	utils/mem/report/render.h utils/mem/report/as_text.c
 utils_mem_libmem_la_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/utils
 utils_mem_libmem_la_CFLAGS = $(PRODUCT_CFLAGS)
-utils_mem_libmem_la_LIBADD = $(LIBDW_LIBS) $(JANSSON_LIBS) -ldl
+utils_mem_libmem_la_LIBADD = src/libcommon.la $(LIBDW_LIBS) $(JANSSON_LIBS) -ldl
 
 utils_evfit_SOURCES += utils/mem/mem.c utils/mem/report.c
 utils_evfit_LDADD += utils/mem/libmem.la
-# Jansson has a json_string() of its own, and must not be given the command's.
-utils_evfit_CFLAGS += -fvisibility=hidden
 
 heap_sources = utils/mem/heap/channel.h utils/mem/heap/interpose.c utils/mem/heap/tracker.c \
 	utils/mem/heap/tracker.h

@@ -3,9 +3,9 @@
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/directory.h"
 #include "child.h"
 #include "commands.h"
 #include "installation.h"
@@ -51,34 +51,18 @@ static int check_command(char **command, const char *libdir)
 	return STATUS_OK;
 }
 
-/* Like mkdir -p. The ranks of a job race to do this, so only the outcome is checked. */
-static void make_directories(const char *path)
-{
-	for (const char *end = path; *end;) {
-		end = strchrnul(end + 1, '/');
-
-		char *part = must(strndup(path, (size_t)(end - path)));
-
-		mkdir(part, 0777);
-		free(part);
-	}
-}
-
 static int request_report(const char *directory)
 {
-	make_directories(directory);
-
-	/* Absolute, since the program may change its directory. The dot refuses a plain file. */
-	int cause = errno;
-	char *dotted = format_text("%s/.", directory);
-	char *path = realpath(dotted, NULL);
+	const int error = make_directories(directory);
+	/* Absolute, since the program may change its directory. */
+	char *path = realpath(directory, NULL);
 	int status = STATUS_OK;
 
-	if (!path || access(path, W_OK | X_OK) != 0 || setenv("EVFIT_REPORT", path, 1) != 0)
+	if (error || !path || access(path, W_OK | X_OK) != 0 ||
+	    setenv("EVFIT_REPORT", path, 1) != 0)
 		status = failure("cannot write reports in %s: %s", directory,
-				 strerror(errno == ENOENT ? cause : errno));
+				 strerror(error ? error : errno));
 	free(path);
-	free(dotted);
 	return status;
 }
 

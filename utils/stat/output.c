@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "commands.h"
-#include "json.h"
+#include "decision/render.h"
 #include "message.h"
 #include "terminal.h"
 #include "words.h"

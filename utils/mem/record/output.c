@@ -9,9 +9,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/directory.h"
 #include "commands.h"
 #include "evfit_private.h"
 #include "mem/heap/channel.h"
@@ -82,21 +82,6 @@ struct run_record describe_run(char **command)
 		.host = host,
 		.command = join_words(command),
 	};
-}
-
-/* Returns 0 or the first error. Other ranks may be doing the same. */
-static int make_directories(const char *directory)
-{
-	char *path = format_text("%s/", directory);
-	int error = 0;
-
-	for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
-		*slash = '\0';
-		if (mkdir(path, 0777) != 0 && errno != EEXIST && !error)
-			error = errno;
-	}
-	free(path);
-	return error;
 }
 
 int create_sample_file(const char *directory, const struct run_record *run, char **path)

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "json.h"
+#include "base/json.h"
 #include "mem/labels.h"
 #include "message.h"
 #include "render.h"
@@ -188,7 +188,7 @@ void print_json(FILE *out, const struct profile *profile, const struct counts *c
 	json_close(&json, ']');
 	json_open(&json, "run_reports", '[');
 	for (size_t i = 0; i < counts->documents.count; i++)
-		fprintf(out, "%s\n    %s", i ? "," : "", counts->documents.items[i]);
+		json_raw(&json, NULL, counts->documents.items[i]);
 	json_close(&json, ']');
 	json_end(&json);
 }

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* Renders a decision as text or as JSON. */
+#include "decision/render.h"
+
 #include <inttypes.h>
 #include <linux/perf_event.h>
 
 #include "base/text.h"
-#include "evfit_private.h"
 
 #define FIELDS_MAX 24
 
@@ -45,7 +46,7 @@ static size_t attr_fields(const struct perf_event_attr *attr, struct attr_field 
 	return ARRAY_SIZE(all);
 }
 
-void evfit_format_attr(const struct perf_event_attr *attr, char *text, size_t size)
+void format_attr(const struct perf_event_attr *attr, char *text, size_t size)
 {
 	struct attr_field fields[FIELDS_MAX];
 	const size_t count = attr_fields(attr, fields);
@@ -68,14 +69,14 @@ static void print_remarks(FILE *out, const char *label, const struct evfit_remar
 		fprintf(out, "  %-7s %s [%s]\n", label, remark->reason, remark->rule);
 }
 
-void evfit_print_decision(FILE *out, const struct evfit_decision *decision)
+void print_decision(FILE *out, const struct evfit_decision *decision)
 {
 	char attr[512];
 
 	if (decision->formula)
 		fprintf(out, "  formula %s\n", decision->formula);
 	for (const struct evfit_opened *opened = decision->opened; opened; opened = opened->next) {
-		evfit_format_attr(opened->attr, attr, sizeof(attr));
+		format_attr(opened->attr, attr, sizeof(attr));
 		fprintf(out, "  %-7s %s on %s: %s", opened->helper ? "leader" : "opened",
 			opened->term, opened->pmu, attr);
 		if (opened->cpu >= 0)
@@ -86,62 +87,60 @@ void evfit_print_decision(FILE *out, const struct evfit_decision *decision)
 	print_remarks(out, "note", decision->notes);
 }
 
-static void json_member(FILE *out, const char *before, const char *name, const char *text)
-{
-	fprintf(out, "%s\"%s\": ", before, name);
-	evfit_json_string(out, text);
-}
-
-/* Configs are strings, since many readers of JSON keep only 53 bits of a number. */
-static void json_opened(FILE *out, const struct evfit_opened *opened)
+static void json_opened(struct json *json, const struct evfit_opened *opened)
 {
 	struct attr_field fields[FIELDS_MAX];
 	const size_t count = attr_fields(opened->attr, fields);
 
-	json_member(out, "{", "term", opened->term);
-	json_member(out, ", ", "pmu", opened->pmu);
-	fprintf(out, ", \"cpu\": %" PRId32 ", \"helper\": %s", opened->cpu,
-		opened->helper ? "true" : "false");
+	json_open_line(json, NULL, '{');
+	json_string(json, "term", opened->term);
+	json_string(json, "pmu", opened->pmu);
+	json_integer(json, "cpu", opened->cpu);
+	json_boolean(json, "helper", opened->helper);
 	for (size_t i = 0; i < count; i++) {
-		fprintf(out, ", \"%s\": ", fields[i].name);
 		if (fields[i].style == HEX)
-			fprintf(out, "\"0x%" PRIx64 "\"", fields[i].value);
+			json_hex(json, fields[i].name, fields[i].value);
 		else if (fields[i].style == NUMBER)
-			fprintf(out, "%" PRIu64, fields[i].value);
+			json_unsigned(json, fields[i].name, fields[i].value);
 		else
-			fputs(fields[i].value ? "true" : "false", out);
+			json_boolean(json, fields[i].name, fields[i].value);
 	}
-	fputc('}', out);
+	json_close(json, '}');
 }
 
-static void json_remarks(FILE *out, const char *name, const struct evfit_remark *remark)
+static void json_remarks(struct json *json, const char *key, const struct evfit_remark *remark)
 {
-	fprintf(out, ", \"%s\": [", name);
+	json_open(json, key, '[');
 	for (; remark; remark = remark->next) {
-		json_member(out, "{", "rule", remark->rule);
-		json_member(out, ", ", "reason", remark->reason);
-		fputs(remark->next ? "}, " : "}", out);
+		json_open_line(json, NULL, '{');
+		json_string(json, "rule", remark->rule);
+		json_string(json, "reason", remark->reason);
+		json_close(json, '}');
 	}
-	fputc(']', out);
+	json_close(json, ']');
 }
 
-void evfit_json_decision(FILE *out, const struct evfit_decision *decision)
+void json_decision(struct json *json, const struct evfit_decision *decision)
 {
-	json_member(out, "", "name", decision->name);
-	json_member(out, ", ", "description", decision->description);
-	json_member(out, ", ", "formula", decision->formula);
-	fputs(", \"opened\": [", out);
-	for (const struct evfit_opened *opened = decision->opened; opened; opened = opened->next) {
-		json_opened(out, opened);
-		fputs(opened->next ? ", " : "", out);
-	}
-	fputc(']', out);
-	json_remarks(out, "moves", decision->moves);
-	json_remarks(out, "notes", decision->notes);
+	json_string(json, "name", decision->name);
+	json_string(json, "description", decision->description);
+	json_string(json, "formula", decision->formula);
+	json_open(json, "opened", '[');
+	for (const struct evfit_opened *opened = decision->opened; opened; opened = opened->next)
+		json_opened(json, opened);
+	json_close(json, ']');
+	json_remarks(json, "moves", decision->moves);
+	json_remarks(json, "notes", decision->notes);
 }
 
-void evfit_json_refusal(FILE *out, const struct evfit_refusal *refusal)
+void json_refusal(struct json *json, const char *key, const struct evfit_refusal *refusal)
 {
-	json_member(out, "", "cause", refusal->cause);
-	json_member(out, ", ", "fix", refusal->fix);
+	if (refusal->status == EVFIT_OK) {
+		json_null(json, key);
+		return;
+	}
+	json_open_line(json, key, '{');
+	json_string(json, "cause", refusal->cause);
+	json_string(json, "fix", refusal->fix);
+	json_close(json, '}');
 }
