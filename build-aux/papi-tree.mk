@@ -21,16 +21,15 @@ papi_objects := $(filter-out $(pfm_objects) $(EVFIT_STATIC_OBJECT) $(SHLIBOBJS),
 shared_objects := $(papi_objects)
 
 # PAPI_read's helpers are in a second file, and calling them costs a third of a user-space
-# read. Where the compiler can, the two files are optimised as one. The linker's --wrap cannot see
-# calls inside an object, so papi.c calls the guards by name.
+# read. Where the compiler can, the two files are optimised as one, with evfit and in stock PAPI.
+hot_objects := $(filter papi.o papi_internal.o %/papi.o %/papi_internal.o,$(papi_objects))
 inlining = -w -flto -fno-inline-functions-called-once --param max-inline-insns-auto=130
 merge = $(inlining) -flto-partition=one -flinker-output=nolto-rel -r -nostdlib
-ifneq (,$(and $(EVFIT_GUARDED),$(shell $(CC) $(merge) -x c /dev/null -o /dev/null 2>/dev/null && echo yes)))
-shared_objects := $(filter-out papi.o papi_internal.o,$(papi_objects)) papi_merged.o
-papi.lto papi_internal.lto: %.lto: %.c $(HEADERS) | $(PAPI_EVENTS_TABLE)
-	$(CC) $(LIBCFLAGS) $(OPTFLAGS) $(inlining) -c $< -o $@ \
-		$(if $(filter papi,$*),$(foreach name,$(EVFIT_GUARDED),-D$(name)=__wrap_$(name)))
-papi_merged.o: papi.lto papi_internal.lto
+ifneq (,$(shell $(CC) $(merge) -x c /dev/null -o /dev/null 2>/dev/null && echo yes))
+shared_objects := $(filter-out $(hot_objects),$(papi_objects)) papi_merged.o
+$(hot_objects:.o=.lto): %.lto: %.c $(HEADERS) | $(PAPI_EVENTS_TABLE)
+	$(CC) $(LIBCFLAGS) $(OPTFLAGS) $(inlining) -c $< -o $@
+papi_merged.o: $(hot_objects:.o=.lto)
 	$(CC) $(PAPI_CFLAGS) $(OPTFLAGS) -fPIC $(merge) $^ -o $@
 endif
 
@@ -65,7 +64,7 @@ out-libpfm:
 out-libpapi: shared static
 	$(copy) libpapi.so* libpapi.a $(OUT)/lib
 
-out-tools:
+out-tools: $(EVFIT_PATCHED_TOOLS)
 	$(MAKE) -C sde_lib CC='$(CC)' dynamic static
 	ln -sf sde_lib/libsde.so.1.0 libsde.so
 	$(MAKE) -C testlib do_loops.o clockcore.o

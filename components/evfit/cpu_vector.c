@@ -11,8 +11,6 @@
 #define EVENTS_MAX 384
 /* Where counters are unlimited. Core caps overflowing events by it, so it cannot be 0. */
 #define OVERFLOWS_MAX 64
-/* TAU makes 16 sets a thread. Core walks them all whenever a thread ends, so no more. */
-#define SETS_RESERVED 4096
 #define INTEL_FIXED_COUNTERS 3
 
 /* From papi_libpfm4_events.h, which would bring in libpfm4's copy of the kernel's header. */
@@ -73,45 +71,6 @@ static void complete_hardware_info(void)
 	hardware->mhz = (float)cpu->mhz;
 }
 
-static int (*uncore_lookup)(const char *name, unsigned int *code);
-
-/* The stock uncore component copies a name into a fixed buffer on its stack. */
-static int guarded_uncore_lookup(const char *name, unsigned int *code)
-{
-	if (strnlen(name, EVFIT_NAME_MAX + 1) > EVFIT_NAME_MAX)
-		return PAPI_EINVAL;
-	return uncore_lookup(name, code);
-}
-
-/* Core offers a refused name to every later component. */
-static void keep_refusals(void)
-{
-	for (int i = CPU_COMPONENT + 1; i < papi_num_components; i++) {
-		papi_vector_t *other = _papi_hwd[i];
-
-		/* It has no events, and its "not supported" would replace every cause. */
-		if (strcmp(other->cmp_info.name, "sysdetect") == 0)
-			other->ntv_name_to_code = names_repeat_refusal;
-		if (strcmp(other->cmp_info.name, "perf_event_uncore") == 0 && !uncore_lookup) {
-			uncore_lookup = other->ntv_name_to_code;
-			other->ntv_name_to_code = guarded_uncore_lookup;
-		}
-	}
-}
-
-/* Core moves its table of sets as that grows, while other threads read it without a lock. */
-static void reserve_sets(void)
-{
-	DynamicArray_t *map = &_papi_hwi_system_info.global_eventset_map;
-	EventSetInfo_t **slots = map->fullSlots ? NULL : papi_calloc(SETS_RESERVED, sizeof(void *));
-
-	if (!slots)
-		return;
-	papi_free(map->dataSlotArray);
-	map->dataSlotArray = slots;
-	map->totalSlots = map->availSlots = SETS_RESERVED;
-}
-
 static int disable(int status)
 {
 	PAPI_component_info_t *const components[] = { info, &_evfit_vector.cmp_info };
@@ -136,8 +95,6 @@ static int init_component(int index)
 	controls_abandon();
 	report_start();
 	evfit_forget_probes();
-	keep_refusals();
-	reserve_sets();
 	complete_hardware_info();
 	result = evfit_permitted_domains();
 	if (result < 0)

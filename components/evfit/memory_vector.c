@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* The second component, evfit: its memory events run beside the CPU component's counters. */
-#include <errno.h>
 #include <string.h>
 #include <strings.h>
 
@@ -122,11 +121,8 @@ static int init_component(int index)
 	info->CmpIdx = index;
 	memory_abandon();
 	info->hardware_intr_sig = OVERFLOW_SIGNAL;
-	/* The two that work everywhere. Start-up probes nothing, but for the tool that prints it.
-	 */
+	/* The two that work everywhere. Start-up probes nothing; the first enumeration does. */
 	info->num_native_events = 2;
-	if (strcmp(program_invocation_short_name, "papi_component_avail") == 0)
-		count_events();
 	return PAPI_OK;
 }
 

@@ -2,7 +2,6 @@
 /* The CPU component's native events: lookup, enumeration and descriptions. */
 #include "names.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -248,6 +247,7 @@ void names_start(void)
 	forget_listing();
 	/* Core passes "pmu::name" on only for a PMU in this list. */
 	memset(info->pmu_names, 0, sizeof(info->pmu_names));
+	/* The true number takes a probe of every event, so the first enumeration finds it. */
 	info->num_native_events = 0;
 	for (size_t i = 0; (table = evfit_table(i)); i++) {
 		add_pmu_name(table->name);
@@ -257,10 +257,4 @@ void names_start(void)
 	for (size_t i = 0; (pmu = evfit_pmu(i)); i++)
 		if (strncmp(pmu->name, "uncore_", strlen("uncore_")) != 0)
 			add_pmu_name(pmu->name);
-	/*
-	 * The true number takes a probe of every event, which no program should pay for at
-	 * start-up. The first enumeration finds it; the one tool that prints it does not enumerate.
-	 */
-	if (strcmp(program_invocation_short_name, "papi_component_avail") == 0)
-		make_listing();
 }

@@ -1,6 +1,14 @@
 # SPDX-License-Identifier: BSD-3-Clause
-# PAPI's own tests, on evfit and on the stock component. They take too long for `make check`.
+# The patches to PAPI's core, and PAPI's own tests.
 
+check_PROGRAMS += ctests/papi/patches
+TESTS += ctests/papi/patches ctests/papi/stale_patch.sh
+EXTRA_DIST += ctests/papi/stale_patch.sh
+ctests_papi_patches_LDADD = $(filter-out $(PAPI_LIBS),$(live_libs)) $(PAPI_LIBS:.so=.a) -ldl -lrt
+$(PAPI_LIBS:.so=.a): $(PAPI_LIBS)
+	@:
+
+# PAPI's tests take too long for `make check`.
 PAPI_RUNS = host aarch64
 EXTRA_DIST += ctests/papi/aarch64.sh ctests/papi/compare.awk ctests/papi/host.sh \
 	ctests/papi/run-ctests

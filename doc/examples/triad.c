@@ -14,19 +14,6 @@ enum {
 	WANTED = sizeof(wanted) / sizeof(wanted[0])
 };
 
-/* With libpapi.a, PAPI refuses a missing preset by itself, and the reason is in the preset's note.
- */
-static const char *why_not(const char *name)
-{
-	static PAPI_event_info_t info;
-	int code;
-
-	if (*evfit_last_error() || PAPI_event_name_to_code(name, &code) != PAPI_OK ||
-	    PAPI_get_event_info(code, &info) != PAPI_OK)
-		return evfit_last_error();
-	return info.note;
-}
-
 /* Adds what can be counted together here, and says why the first one to be refused was. */
 static int add_events(int set, const char *added[])
 {
@@ -36,7 +23,7 @@ static int add_events(int set, const char *added[])
 		if (PAPI_add_named_event(set, wanted[i]) == PAPI_OK)
 			added[count++] = wanted[i];
 		else if (count == i)
-			printf("Not counting %s: %s\n\n", wanted[i], why_not(wanted[i]));
+			printf("Not counting %s: %s\n\n", wanted[i], evfit_last_error());
 	}
 	return count;
 }

@@ -1,19 +1,12 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/*
- * Guards round calls within PAPI's core that the vector never sees. The linker's --wrap puts them
- * in when libpapi.so is made, so no file of PAPI changes. In libpapi.a nothing calls them.
- */
+/* What the patches in patches/ make PAPI's core call, where the vector would hear nothing. */
+#include "core_hooks.h"
+
 #include <ctype.h>
 #include <string.h>
 
+#include "names.h"
 #include "presets.h"
-
-#define REAL __attribute__((weak, visibility("default")))
-
-REAL int __real__papi_hwi_add_event(EventSetInfo_t *event_set, int event_code);
-REAL int __real__papi_hwi_native_name_to_code(const char *name, int *event_code);
-int __wrap__papi_hwi_add_event(EventSetInfo_t *event_set, int event_code);
-int __wrap__papi_hwi_native_name_to_code(const char *name, int *event_code);
 
 static void explain_missing_preset(const hwi_presets_t *preset)
 {
@@ -62,13 +55,13 @@ static void explain_cores_refusal(const EventSetInfo_t *event_set, int event_cod
 }
 
 /* Core refuses some adds by itself, which would leave evfit_last_error() telling of another. */
-int __wrap__papi_hwi_add_event(EventSetInfo_t *event_set, int event_code)
+int evfit_hook_add_event(EventSetInfo_t *event_set, int event_code)
 {
 	const hwi_presets_t *preset = presets_find(event_code);
 	int result;
 
 	evfit_clear_refusal();
-	result = __real__papi_hwi_add_event(event_set, event_code);
+	result = _papi_hwi_add_event(event_set, event_code);
 	if (result < PAPI_OK && preset && preset->symbol && preset->count == 0)
 		explain_missing_preset(preset);
 	else if (result < PAPI_OK && evfit_last_refusal()->status == EVFIT_OK)
@@ -110,7 +103,25 @@ static bool has_owner(const char *name)
 	return !end;
 }
 
-int __wrap__papi_hwi_native_name_to_code(const char *name, int *event_code)
+static int look_up(const char *name, int *event_code)
+{
+	const char *prefix_end = strstr(name, ":::");
+	const char *event = prefix_end ? prefix_end + strlen(":::") : name;
+	unsigned int unused;
+	int result;
+
+	/* The stock uncore component would copy it into a fixed buffer on its stack. */
+	if (strnlen(event, EVFIT_NAME_MAX + 1) > EVFIT_NAME_MAX)
+		return names_lookup(event, &unused);
+	result = _papi_hwi_native_name_to_code(name, event_code);
+	/* Core offers a name with no prefix to every component, and returns the last one's error.
+	 */
+	if (result != PAPI_OK && !strstr(name, "::"))
+		return names_repeat_refusal(name, &unused);
+	return result;
+}
+
+int evfit_hook_name_to_code(const char *name, int *event_code)
 {
 	char copy[EVFIT_NAME_MAX + 1];
 	ThreadInfo_t *thread;
@@ -119,51 +130,30 @@ int __wrap__papi_hwi_native_name_to_code(const char *name, int *event_code)
 
 	if (result != PAPI_OK)
 		return result;
-	if (name && !has_owner(name))
+	if (!has_owner(name))
 		name = with_plain_prefix(name, copy);
-	if (!name || has_owner(name) || _perf_event_vector.cmp_info.disabled)
-		return __real__papi_hwi_native_name_to_code(name, event_code);
+	if (has_owner(name) || _perf_event_vector.cmp_info.disabled)
+		return look_up(name, event_code);
 	evfit_refuse(EVFIT_EUNKNOWN, "leave the prefix out, or take one from papi_component_avail",
 		     "%.100s: this machine has no table or component of that name", name);
 	evfit_log_refusal();
 	return refused(name, EVFIT_EUNKNOWN);
 }
 
-#ifdef PAPI_MAX_COMP_QUALS
-/*
- * From PAPI 7.2, each lookup of a preset frees and resolves its terms again, with no lock, and a
- * qualifier overruns an empty array. The CPU's presets have no qualifiers, so they need neither.
- */
-REAL int __real_overwrite_qualifiers(hwi_presets_t *preset, const char *name, int is_preset);
-REAL int __real_construct_qualified_event(hwi_presets_t *preset);
-int __wrap_overwrite_qualifiers(hwi_presets_t *preset, const char *name, int is_preset);
-int __wrap_construct_qualified_event(hwi_presets_t *preset);
-
-static _Thread_local bool had_qualifier;
-
-static bool is_cpu_preset(const hwi_presets_t *preset)
+int evfit_hook_check_qualifiers(const char *name, int qualifier_count)
 {
-	return (uintptr_t)preset - (uintptr_t)_papi_hwi_presets < sizeof(_papi_hwi_presets);
-}
+	int given = 0;
+	bool fits = true;
 
-int __wrap_overwrite_qualifiers(hwi_presets_t *preset, const char *name, int is_preset)
-{
-	if (!is_cpu_preset(preset))
-		return __real_overwrite_qualifiers(preset, name, is_preset);
-	had_qualifier = strchr(name, ':') != NULL;
-	return PAPI_OK;
-}
-
-int __wrap_construct_qualified_event(hwi_presets_t *preset)
-{
-	if (!is_cpu_preset(preset))
-		return __real_construct_qualified_event(preset);
-	if (!had_qualifier)
+	for (const char *colon = strchr(name, ':'); colon; colon = strchr(colon + 1, ':')) {
+		given++;
+		fits = fits && strcspn(colon + 1, ":") < PAPI_MAX_STR_LEN;
+	}
+	if (fits && given <= qualifier_count)
 		return PAPI_OK;
-	return refused(preset->symbol,
-		       evfit_refuse(EVFIT_EINVALID,
-				    "write the preset in lower case, such as papi_tot_cyc:u",
-				    "%s: from PAPI 7.2, core takes no modifier on a preset",
-				    preset->symbol));
+	evfit_refuse(EVFIT_EINVALID, "see papi_component_avail and papi_avail -d",
+		     "%.100s: the preset takes no such qualifiers, or its component is disabled",
+		     name);
+	evfit_log_refusal();
+	return refused(name, EVFIT_EINVALID);
 }
-#endif

@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: BSD-3-Clause
+// A case for each patch to PAPI's core. It links libpapi.a, since the other tests use libpapi.so.
+#include <evfit.h>
+#include <stdatomic.h>
+
+#include "../live/live.h"
+
+#ifdef PAPI_MAX_COMP_QUALS
+#define PAPI_EVENTS_IN_DERIVED_EVENT 8 // from papi_internal.h, which needs PAPI's whole build
+#include "papi/src/papi_preset.h"
+#endif
+
+static void adds_that_core_refuses_are_explained(void)
+{
+	const int set = set_of("page-faults");
+
+	assert_papi(PAPI_add_named_event(set, "page-faults"), PAPI_ECNFLCT);
+	assert_contains(evfit_last_error(), "has this event already");
+}
+
+static void look_up_unregistered(void)
+{
+	assert_int_equal(code_of("PERF::PAGE-FAULTS"), code_of("perf::PAGE-FAULTS"));
+}
+
+static void names_are_looked_up_safely(void)
+{
+	static char long_name[3 * BUFSIZ];
+	int code;
+
+	init_papi_threads();
+	run_threads(1, look_up_unregistered);
+	memset(long_name, 'x', sizeof(long_name) - 1);
+	assert_papi(PAPI_event_name_to_code(long_name, &code), PAPI_EINVAL);
+	assert_papi(PAPI_event_name_to_code("nonesuch", &code), PAPI_ENOEVNT);
+	assert_papi(PAPI_event_name_to_code("page-faults:nonesuch", &code), PAPI_EINVAL);
+}
+
+static void presets_take_modifiers(void)
+{
+	use_software_presets();
+	assert_counts_faults(set_of("PAPI_TOT_INS", "PAPI_L1_DCM:u"));
+	assert_papi(PAPI_query_named_event("PAPI_TOT_INS:nonesuch"), PAPI_EINVAL);
+}
+
+// As the cuda component leaves its table where there is no GPU.
+static void qualifiers_of_other_presets_are_checked(void)
+{
+#ifdef PAPI_MAX_COMP_QUALS
+	static hwi_presets_t table[] = { { .symbol = "PAPI_OTHER" } };
+	int code, last;
+
+	init_papi();
+	last = PAPI_num_components() - 1;
+	_papi_hwi_comp_presets[last] = table;
+	_papi_hwi_max_presets[last] = 1;
+	assert_ok(PAPI_event_name_to_code("PAPI_OTHER", &code));
+	assert_papi(PAPI_event_name_to_code("PAPI_OTHER:device=0", &code), PAPI_EINVAL);
+	assert_contains(evfit_last_error(), "qualifiers");
+	assert_papi(PAPI_event_name_to_code("PAPI_NONESUCH", &code), PAPI_ENOEVNT);
+#else
+	test_skip("only the CPU has presets before PAPI 7.2");
+#endif
+}
+
+static void preset_codes_survive_a_shutdown(void)
+{
+	use_software_presets();
+	for (int i = 0; i < 3; i++) {
+		init_papi();
+		assert_int_equal(code_of("PAPI_TOT_INS"), PAPI_TOT_INS);
+		PAPI_shutdown();
+	}
+}
+
+static void removing_an_event_leaves_the_others_right(void)
+{
+	const int set = set_of("task-clock", "page-faults", "minor-faults");
+
+	assert_ok(PAPI_remove_named_event(set, "task-clock"));
+	assert_counts_faults(set);
+	assert_ok(PAPI_remove_named_event(set, "minor-faults"));
+	assert_counts_faults(set);
+	assert_int_equal(count_perf_descriptors(), 1);
+}
+
+static void a_user_event_is_removed_whole(void)
+{
+	const char *table = "CPU,perf\nEVENT,BOTH,DERIVED_ADD,page-faults,minor-faults\n";
+	int set;
+
+	setenv("PAPI_USER_EVENTS_FILE", write_test_file("events.csv", table), 1);
+	set = set_of("page-faults", "BOTH");
+	assert_ok(PAPI_remove_named_event(set, "BOTH"));
+	assert_counts_faults(set);
+	assert_int_equal(count_perf_descriptors(), 1);
+}
+
+static atomic_int arrivals;
+static atomic_bool table_is_grown;
+
+static void read_or_grow(void)
+{
+	if (arrivals++ == 0) {
+		while (!table_is_grown)
+			assert_int_equal(PAPI_num_events(0), 1);
+		return;
+	}
+	for (int i = 1; i < 5000; i++) {
+		int set = PAPI_NULL;
+
+		assert_papi(PAPI_num_events(i), PAPI_ENOEVST);
+		assert_ok(PAPI_create_eventset(&set));
+	}
+	table_is_grown = true;
+}
+
+static void the_table_of_sets_grows_under_a_reader(void)
+{
+	init_papi_threads();
+	assert_int_equal(set_of("page-faults"), 0);
+	run_threads(2, read_or_grow);
+}
+
+static void enumeration_starts_with_no_event_known(void)
+{
+	int code = PAPI_NATIVE_MASK;
+
+	setenv("PAPI_CSV_EVENT_FILE", write_test_file("none.csv", "CPU,nonesuch\n"), 1);
+	init_papi();
+	assert_ok(PAPI_enum_event(&code, PAPI_ENUM_FIRST));
+	assert_int_equal(PAPI_get_event_component(code), 0);
+	assert_ok(PAPI_add_event(empty_set(), code));
+}
+
+static const struct test_case cases[] = {
+	TEST(adds_that_core_refuses_are_explained, AS_CALLER),
+	TEST(names_are_looked_up_safely, AS_CALLER),
+	TEST(presets_take_modifiers, AS_CALLER),
+	TEST(qualifiers_of_other_presets_are_checked, AS_CALLER),
+	TEST(preset_codes_survive_a_shutdown, AS_CALLER),
+	TEST(removing_an_event_leaves_the_others_right, AS_CALLER),
+	TEST(a_user_event_is_removed_whole, AS_CALLER),
+	TEST(the_table_of_sets_grows_under_a_reader, AS_CALLER),
+	TEST(enumeration_starts_with_no_event_known, AS_CALLER),
+};
+
+LIVE_MAIN(cases)
