@@ -134,8 +134,8 @@ static void additions_are_passed_over(void)
 						   "\010\003\000\011\000\077")),
 			 2);
 	assert_string_equal(problem, "");
-	assert_int_equal(records_in(BYTES("evfitmem\002" RUN END)), 0);
-	assert_contains(problem, "format version 2");
+	assert_int_equal(records_in(BYTES("evfitmem\003" RUN END)), 0);
+	assert_contains(problem, "format version 3");
 }
 
 static void an_added_number_may_be_absent(void)

@@ -38,7 +38,7 @@ run "$EVFIT" report --html samples/page.html samples
 cp samples/page.html out
 check 'the page has a heat map for each object' exits 0 and [ "$(grep -ac 'class="heat"' out)" = 3 ]
 check 'it loads nothing, and names stay text' never_prints '<script|src=|url\(|href="[^#]' and \
-	prints '&lt;/h2&gt;&lt;script&gt;"&amp;' and prints '<title>evfit: \./app &lt;in<'
+	prints '&lt;/h2&gt;&lt;script&gt;&quot;&amp;' and prints '<title>evfit: \./app &lt;in<'
 run "$EVFIT" report --top 1 --html /dev/stdout samples
 check 'a sweep runs from the bottom left to the top right' prints 'M0 31H3v1H0z' and \
 	prints 'M93 0H96v1H93z' and never_prints 'M0 0H'
@@ -69,11 +69,11 @@ check 'and the busiest rank is the heaviest' prints '86,460,480 to 230,561,280 e
 truncate -s 100000 samples/2.mem
 echo 'some notes' >samples/notes.txt
 : >samples/empty.mem
-printf 'evfitmem\002' >samples/newer.mem
+printf 'evfitmem\003' >samples/newer.mem
 mkfifo samples/pipe.mem
 report_on samples
 check 'bad files are named, each with its fault' says '2\.mem: truncated after byte 999' and \
-	says 'notes\.txt: not a file of evfit' and says 'empty\.mem: empty' and says 'newer\.mem: format version 2' and \
+	says 'notes\.txt: not a file of evfit' and says 'empty\.mem: empty' and says 'newer\.mem: format version 3' and \
 	says 'pipe\.mem: not a regular file' and holds '.problems | length == 5'
 check 'and the rest is reported' exits 0 and holds \
 	'[.files[].samples] | .[0] == 9600 and .[1] == 9600 and .[2] > 2000 and .[2] < 9600'

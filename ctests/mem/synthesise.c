@@ -26,15 +26,16 @@ static uint64_t store_period;
 static void put_names(uint64_t others)
 {
 	for (uint64_t line = 1; line <= PLACES; line++)
-		PUT(RECORD_PLACE,
-		    .place = { line, line, "relax<double>", "/src/solver.cpp", "/bin/app" });
-	PUT(RECORD_OBJECT, .object = { OBJECT_HEAP, 1, 0, "grid", "/bin/app", "main (app.c:7)" });
-	PUT(RECORD_OBJECT, .object = { OBJECT_GLOBAL, 0, MISSING, "table", "/bin/app", "" });
+		PUT(RECORD_PLACE, .place = { line, line, "relax<double>", "/src/solver.cpp",
+					     "/bin/app", "", "" });
+	PUT(RECORD_OBJECT,
+	    .object = { OBJECT_HEAP, 1, 0, "grid", "/bin/app", "main (app.c:7)", "" });
+	PUT(RECORD_OBJECT, .object = { OBJECT_GLOBAL, 0, MISSING, "table", "/bin/app", "", "" });
 	PUT(RECORD_SIZE, .size = { GRID, OBJECT_SIZE });
 	PUT(RECORD_SIZE, .size = { TABLE, OBJECT_SIZE });
 	for (uint64_t serial = 0; serial < others; serial++)
 		PUT(RECORD_OBJECT, .object = { OBJECT_FILE, serial, MISSING,
-					       "</h2><script>\"&\033[31m\xff", "", "" });
+					       "</h2><script>\"&\033[31m\xff", "", "", "" });
 }
 
 // `grid` is swept once from end to end, two in six from L2 and the rest from RAM.
@@ -92,6 +93,6 @@ int main(int argc, char **argv)
 	for (uint64_t index = 0; index < count; index++)
 		PUT(RECORD_SAMPLE, .sample = sample_at(rank, index, count, others));
 	PUT(RECORD_LOSS, .loss = { .lost = 5 });
-	PUT(RECORD_END, .end = { 1000000000, 0 });
+	PUT(RECORD_END, .end = { 1000000000, 0, MISSING, MISSING });
 	return writer_finish(&writer) != 0;
 }

@@ -6,8 +6,7 @@
 #include <locale.h>
 #include <math.h>
 
-/* The length of the UTF-8 character at `text`, or 0 if there is none. */
-static size_t character_length(const unsigned char *text)
+size_t utf8_length(const unsigned char *text)
 {
 	static const uint32_t least[] = { 0, 0, 0x80, 0x800, 0x10000 };
 	const size_t length = (size_t)__builtin_clz(~((uint32_t)text[0] << 24));
@@ -33,7 +32,7 @@ static void quote(FILE *out, const char *text)
 
 	fputc('"', out);
 	while (*next) {
-		const size_t length = character_length(next);
+		const size_t length = utf8_length(next);
 
 		if (length == 0)
 			fputs("\\ufffd", out);

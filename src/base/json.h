@@ -40,4 +40,7 @@ void json_strings(struct json *json, const char *key, char *const *values, size_
 /* Text that is JSON already: a value, or with no key in an object some members. */
 void json_raw(struct json *json, const char *key, const char *text);
 
+/* The length of the UTF-8 character at `text`, or 0 if there is none. */
+size_t utf8_length(const unsigned char *text);
+
 #endif

@@ -4,15 +4,16 @@
 
 #include <string.h>
 
-enum field_type {
-	NO_MORE_FIELDS,
+enum slot_type {
+	NO_MORE_SLOTS,
 	NUMBER,
 	OPTIONAL,
-	ADDED, /* a number that older files end before, and that is then 0 */
 	TEXT,
+	/* Older files end the record here. What follows is then 0, missing or empty. */
+	ADDED,
 };
 
-struct field {
+struct slot {
 	uint8_t type;
 	uint8_t offset;
 };
@@ -20,7 +21,7 @@ struct field {
 #define AT(member) offsetof(struct record, member)
 
 /* clang-format off */
-static const struct field layouts[RECORD_TYPES][17] = {
+static const struct slot layouts[RECORD_TYPES][24] = {
 	[RECORD_RUN] = {
 		{ NUMBER, AT(run.started) }, { NUMBER, AT(run.job) }, { OPTIONAL, AT(run.rank) },
 		{ NUMBER, AT(run.pid) }, { TEXT, AT(run.evfit) }, { TEXT, AT(run.host) },
@@ -30,11 +31,13 @@ static const struct field layouts[RECORD_TYPES][17] = {
 	[RECORD_PLACE] = {
 		{ NUMBER, AT(place.address) }, { NUMBER, AT(place.line) },
 		{ TEXT, AT(place.function) }, { TEXT, AT(place.file) }, { TEXT, AT(place.module) },
+		{ ADDED }, { TEXT, AT(place.text) }, { TEXT, AT(place.callee) },
 	},
 	[RECORD_OBJECT] = {
 		{ NUMBER, AT(object.kind) }, { NUMBER, AT(object.serial) },
 		{ OPTIONAL, AT(object.site) }, { TEXT, AT(object.name) },
 		{ TEXT, AT(object.module) }, { TEXT, AT(object.callers) },
+		{ ADDED }, { TEXT, AT(object.variable) },
 	},
 	[RECORD_SIZE] = { { NUMBER, AT(size.object) }, { NUMBER, AT(size.size) } },
 	[RECORD_SAMPLE] = {
@@ -46,12 +49,29 @@ static const struct field layouts[RECORD_TYPES][17] = {
 		{ OPTIONAL, AT(sample.address) }, { OPTIONAL, AT(sample.cpu) },
 		{ OPTIONAL, AT(sample.page_size) }, { NUMBER, AT(sample.pid) },
 		{ NUMBER, AT(sample.tid) }, { NUMBER, AT(sample.period) },
+		{ ADDED }, { NUMBER, AT(sample.flags) }, { NUMBER, AT(sample.size) },
+		{ NUMBER, AT(sample.region) }, { OPTIONAL, AT(sample.thread) },
+		{ OPTIONAL, AT(sample.node) }, { OPTIONAL, AT(sample.cpu_node) },
 	},
 	[RECORD_LOSS] = {
 		{ NUMBER, AT(loss.lost) }, { NUMBER, AT(loss.throttled) },
-		{ ADDED, AT(loss.lost_changes) },
+		{ ADDED }, { NUMBER, AT(loss.lost_changes) },
 	},
-	[RECORD_END] = { { NUMBER, AT(end.duration) }, { NUMBER, AT(end.status) } },
+	[RECORD_END] = {
+		{ NUMBER, AT(end.duration) }, { NUMBER, AT(end.status) },
+		{ ADDED }, { OPTIONAL, AT(end.user_time) }, { OPTIONAL, AT(end.kernel_time) },
+	},
+	[RECORD_SOURCE] = { { TEXT, AT(source.description) }, { TEXT, AT(source.sight) } },
+	[RECORD_MACHINE] = { { NUMBER, AT(machine.cache_line) }, { NUMBER, AT(machine.nodes) } },
+	[RECORD_REGION] = { { TEXT, AT(region) } },
+	[RECORD_TYPE] = { { NUMBER, AT(data_type.size) }, { TEXT, AT(data_type.name) } },
+	[RECORD_FIELD] = {
+		{ NUMBER, AT(field.offset) }, { NUMBER, AT(field.size) }, { TEXT, AT(field.name) },
+	},
+	[RECORD_LAYOUT] = {
+		{ NUMBER, AT(layout.object) }, { NUMBER, AT(layout.type) },
+		{ NUMBER, AT(layout.offset) },
+	},
 };
 /* clang-format on */
 
@@ -65,7 +85,8 @@ static uint8_t *put_number(uint8_t *at, uint64_t number)
 
 static uint8_t *put_text(uint8_t *at, const char *text)
 {
-	at = mempcpy(at, text, strnlen(text, TEXT_MAX));
+	if (text)
+		at = mempcpy(at, text, strnlen(text, TEXT_MAX));
 	*at++ = 0;
 	return at;
 }
@@ -74,13 +95,13 @@ size_t encode_record(const struct record *record, uint8_t *bytes)
 {
 	uint8_t *at = bytes + RECORD_HEAD_SIZE;
 
-	for (const struct field *field = layouts[record->type]; field->type; field++) {
-		const void *member = (const char *)record + field->offset;
+	for (const struct slot *slot = layouts[record->type]; slot->type; slot++) {
+		const void *member = (const char *)record + slot->offset;
 
-		if (field->type == TEXT)
+		if (slot->type == TEXT)
 			at = put_text(at, *(const char *const *)member);
-		else
-			at = put_number(at, *(const uint64_t *)member + (field->type == OPTIONAL));
+		else if (slot->type != ADDED)
+			at = put_number(at, *(const uint64_t *)member + (slot->type == OPTIONAL));
 	}
 	const size_t size = (size_t)(at - bytes) - RECORD_HEAD_SIZE;
 
@@ -105,26 +126,39 @@ static const uint8_t *get_number(const uint8_t *at, const uint8_t *end, uint64_t
 	return NULL;
 }
 
+static void leave_unknown(struct record *record, const struct slot *slot)
+{
+	for (; slot->type; slot++) {
+		void *member = (char *)record + slot->offset;
+
+		if (slot->type == TEXT)
+			*(const char **)member = "";
+		else if (slot->type != ADDED)
+			*(uint64_t *)member = slot->type == OPTIONAL ? MISSING : 0;
+	}
+}
+
 bool decode_record(struct record *record, const uint8_t *bytes, size_t size)
 {
 	const uint8_t *at = bytes, *end = bytes + size;
 
-	for (const struct field *field = layouts[record->type]; field->type; field++) {
-		void *member = (char *)record + field->offset;
+	for (const struct slot *slot = layouts[record->type]; slot->type; slot++) {
+		void *member = (char *)record + slot->offset;
 
-		if (field->type == TEXT) {
+		if (slot->type <= OPTIONAL) {
+			at = get_number(at, end, member);
+			if (!at)
+				return false;
+			*(uint64_t *)member -= slot->type == OPTIONAL;
+		} else if (slot->type == TEXT) {
 			*(const char **)member = (const char *)at;
 			at = memchr(at, 0, (size_t)(end - at));
 			if (!at)
 				return false;
 			at++;
-		} else if (field->type == ADDED && at == end) {
-			*(uint64_t *)member = 0;
-		} else {
-			at = get_number(at, end, member);
-			if (!at)
-				return false;
-			*(uint64_t *)member -= field->type == OPTIONAL;
+		} else if (at == end) {
+			leave_unknown(record, slot);
+			break;
 		}
 	}
 	return true;

@@ -11,7 +11,7 @@
 
 enum {
 	FORMAT_MAGIC_SIZE = sizeof(FORMAT_MAGIC) - 1,
-	FORMAT_VERSION = 1,
+	FORMAT_VERSION = 2,
 	TEXT_MAX = 8191,
 	RECORD_MAX = 65535,
 	/* The type, then the size in two bytes. */
@@ -28,6 +28,12 @@ enum record_type {
 	RECORD_SAMPLE,
 	RECORD_LOSS,
 	RECORD_END,
+	RECORD_SOURCE,
+	RECORD_MACHINE,
+	RECORD_REGION,
+	RECORD_TYPE,
+	RECORD_FIELD,
+	RECORD_LAYOUT,
 	RECORD_TYPES
 };
 
@@ -41,6 +47,17 @@ enum object_kind {
 	OBJECT_KINDS
 };
 
+enum sample_flag {
+	SAMPLE_INEXACT = 1 << 0,   /* the address tells only the object */
+	SAMPLE_CONTENDED = 1 << 1, /* hardware found the line modified in another core's cache */
+	SAMPLE_REFAULT = 1 << 2,   /* a fault on a page that was there already */
+};
+
+/* The source of version 1's faults on pages that evfit had re-armed. */
+enum {
+	SOURCE_REARMED = 2
+};
+
 /* A number that may be missing is stored as its successor, so that missing is 0. */
 #define MISSING UINT64_MAX
 
@@ -50,14 +67,27 @@ struct run_record {
 	uint64_t rank;	  /* may be missing */
 	uint64_t pid;
 	const char *evfit, *host, *command;
-	const char *source, *sight;
+	const char *source, *sight; /* of the first source */
 };
 
-/* Places and objects are numbered from 0, in the order of their records. */
+/* Each further source. */
+struct source_record {
+	const char *description;
+	const char *sight; /* what it can and cannot see */
+};
+
+struct machine_record {
+	uint64_t cache_line; /* in bytes */
+	uint64_t nodes;
+};
+
+/* Places, objects and types are numbered from 0, in the order of their records. */
 struct place_record {
 	uint64_t address; /* within the module */
 	uint64_t line;
 	const char *function, *file, *module;
+	const char *text;   /* of the line; one of the line's places is enough */
+	const char *callee; /* a function such as memcpy, which ran for a call on this line */
 };
 
 struct object_record {
@@ -66,10 +96,27 @@ struct object_record {
 	uint64_t site;	 /* the place that allocated it; may be missing */
 	const char *name, *module;
 	const char *callers; /* of the site, one a line */
+	const char *variable;
 };
 
 struct size_record {
 	uint64_t object, size;
+};
+
+struct type_record {
+	uint64_t size;
+	const char *name;
+};
+
+/* Of the latest type, in order of offset. */
+struct field_record {
+	uint64_t offset, size;
+	const char *name;
+};
+
+/* The object is an array of this type, from this offset on. The last such record holds. */
+struct layout_record {
+	uint64_t object, type, offset;
 };
 
 struct sample_record {
@@ -78,6 +125,10 @@ struct sample_record {
 	uint64_t source, access, level, tlb;
 	uint64_t latency, ip, address, cpu, page_size; /* may be missing */
 	uint64_t pid, tid, period;
+	uint64_t flags, size;
+	uint64_t region; /* 0 for none, else from 1 in the order of their records */
+	uint64_t thread; /* within its process, from 0 as they were created; may be missing */
+	uint64_t node, cpu_node; /* of the page and of the CPU; may be missing */
 };
 
 /* Since the start. */
@@ -88,6 +139,7 @@ struct loss_record {
 
 struct end_record {
 	uint64_t duration, status;
+	uint64_t user_time, kernel_time; /* nanoseconds of CPU time; may be missing */
 };
 
 struct record {
@@ -101,10 +153,19 @@ struct record {
 		struct sample_record sample;
 		struct loss_record loss;
 		struct end_record end;
+		struct source_record source;
+		struct machine_record machine;
+		const char *region;
+		struct type_record data_type;
+		struct field_record field;
+		struct layout_record layout;
 	};
 };
 
-/* Needs RECORD_HEAD_SIZE + RECORD_MAX bytes, and returns how many it used. Long texts are cut. */
+/*
+ * Needs RECORD_HEAD_SIZE + RECORD_MAX bytes, and returns how many it used. Long texts are cut, and
+ * NULL is an empty one.
+ */
 size_t encode_record(const struct record *record, uint8_t *bytes);
 /* From the body of a record of `record->type`. Its texts point into `bytes`. */
 bool decode_record(struct record *record, const uint8_t *bytes, size_t size);

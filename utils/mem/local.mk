@@ -16,17 +16,8 @@ utils_mem_libmem_la_SOURCES = \
 	utils/mem/record/recorder.c utils/mem/record/recorder.h \
 	utils/mem/record/sites.c utils/mem/record/sites.h \
 	utils/mem/record/source_lines.c utils/mem/record/source_lines.h \
-	utils/mem/record/writer.c utils/mem/record/writer.h \
-	utils/mem/report/counts.c utils/mem/report/counts.h \
-	utils/mem/report/directory.c utils/mem/report/directory.h \
-	utils/mem/report/heat_map.c utils/mem/report/heat_map.h \
-	utils/mem/report/as_html.c utils/mem/report/html_charts.c utils/mem/report/html_parts.h \
-	utils/mem/report/html_style.c utils/mem/report/as_json.c \
-	utils/mem/report/profile.c utils/mem/report/profile.h \
-	utils/mem/report/progress.c utils/mem/report/progress.h \
-	utils/mem/report/ranking.c utils/mem/report/ranking.h \
-	utils/mem/report/reader.c utils/mem/report/reader.h \
-	utils/mem/report/render.h utils/mem/report/as_text.c
+	utils/mem/record/writer.c utils/mem/record/writer.h
+include utils/mem/report/local.mk
 utils_mem_libmem_la_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/utils
 utils_mem_libmem_la_CFLAGS = $(PRODUCT_CFLAGS)
 utils_mem_libmem_la_LIBADD = src/libcommon.la $(LIBDW_LIBS) $(JANSSON_LIBS) -ldl

@@ -288,8 +288,9 @@ static int run_child(struct session *session)
 
 	status = child_wait(&session->child, NULL);
 
-	const int error = recorder_finish(session->recorder,
-					  (struct end_record){ duration, (uint64_t)status });
+	const int error =
+		recorder_finish(session->recorder, (struct end_record){ duration, (uint64_t)status,
+									MISSING, MISSING });
 
 	print_summary(session);
 	if (error)

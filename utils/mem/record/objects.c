@@ -42,7 +42,8 @@ static void write_block(struct objects *objects, const struct occupant *block)
 	char *name = format_text("%s%s%s", site->label, call, number);
 	const struct object_record object = {
 		OBJECT_HEAP, block->serial,	 write_place(objects, site->place),
-		name,	     site->place.module, site->callers
+		name,	     site->place.module, site->callers,
+		""
 	};
 
 	writer_put(objects->writer, &(struct record){ RECORD_OBJECT, .object = object });
@@ -92,6 +93,7 @@ static void write_object(struct objects *objects, const struct occupant *occupan
 					      MISSING,
 					      name,
 					      module ? module->path : "",
+					      "",
 					      "" };
 
 	writer_put(objects->writer, &(struct record){ RECORD_OBJECT, .object = object });

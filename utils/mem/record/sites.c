@@ -24,9 +24,13 @@ static const char *take(struct table *texts, char *text)
 static struct place_record describe(struct table *texts, struct code code,
 				    const struct source_line *line)
 {
-	return (struct place_record){ code.address, line->line,
-				      take(texts, readable_name(line->function)), line->file,
-				      code.module ? code.module->path : "" };
+	return (struct place_record){ code.address,
+				      line->line,
+				      take(texts, readable_name(line->function)),
+				      line->file,
+				      code.module ? code.module->path : "",
+				      "",
+				      "" };
 }
 
 /* An inlined std::vector::operator[] says less than the line that used it. */

@@ -2,6 +2,7 @@
 /* A report as one HTML page, which has no script and loads nothing. */
 #include <inttypes.h>
 
+#include "html.h"
 #include "html_parts.h"
 #include "mem/labels.h"
 #include "ranking.h"
@@ -12,49 +13,18 @@ enum {
 	USES_SHOWN = 6
 };
 
-/* Every text from a file goes through here, and only ever between tags. */
-static void put(FILE *out, const char *before, const char *text, const char *after)
-{
-	fputs(before, out);
-	for (; *text; text++) {
-		if (*text == '<')
-			fputs("&lt;", out);
-		else if (*text == '>')
-			fputs("&gt;", out);
-		else if (*text == '&')
-			fputs("&amp;", out);
-		else if (*text == '\n')
-			fputs("<br>", out);
-		else
-			fputc((unsigned char)*text < ' ' ? '?' : *text, out);
-	}
-	fputs(after, out);
-}
-
-static void put_number_cell(FILE *out, const char *text)
-{
-	put(out, "<td class=\"n\">", text, "</td>");
-}
-
-static void put_percent_cell(FILE *out, double share)
-{
-	fprintf(out,
-		"<td class=\"n\">%.1f%%<span class=\"bar\"><i "
-		"style=\"width:%.0f%%\"></i></span></td>",
-		share, share);
-}
-
 static void print_title(FILE *out, const struct profile *profile)
 {
 	const struct run_record *run = &profile->inputs.items[0].run;
 
-	put(out, "<header><p class=\"faint\">evfit memory report</p><h1>", run->command, "</h1>\n");
+	html_put(out, "<header><p class=\"faint\">evfit memory report</p><h1>", run->command,
+		 "</h1>\n");
 	fprintf(out, "<p class=\"faint\">%s samples in %s",
 		count_label(profile->tally.samples).text, duration_label(profile->duration).text);
 	if (profile->inputs.count > 1)
 		fprintf(out, " &middot; %zu %s", profile->inputs.count,
 			run->rank == MISSING ? "files" : "ranks");
-	put(out, " &middot; ", run->host, " &middot; ");
+	html_put(out, " &middot; ", run->host, " &middot; ");
 	fprintf(out, "%s</p></header>\n", date_label(run->started).text);
 }
 
@@ -72,20 +42,20 @@ static void print_table(FILE *out, const struct profile *profile, size_t shown)
 		const struct object *object = profile->objects.items[i];
 
 		fputs("<tr>", out);
-		put_percent_cell(out, percent(object->tally.weight, profile->tally.weight));
+		html_percent_cell(out, percent(object->tally.weight, profile->tally.weight));
 		fprintf(out, "<td><a href=\"#object%zu\">", i + 1);
-		put(out, "", object->name, "</a></td>");
-		put(out, "<td>", kind_label(object->kind), "</td>");
-		put_number_cell(out, object->size ? size_label(object->size).text : "");
-		put_number_cell(out, count_label(object->tally.samples).text);
+		html_put(out, "", object->name, "</a></td>");
+		html_put(out, "<td>", kind_label(object->kind), "</td>");
+		html_number_cell(out, object->size ? size_label(object->size).text : "");
+		html_number_cell(out, count_label(object->tally.samples).text);
 		if (profile->mixes_periods)
-			put_number_cell(out, weight_label(profile, object->tally.weight).text);
+			html_number_cell(out, weight_label(profile, object->tally.weight).text);
 		if (shows_first_touches(profile))
-			put_number_cell(out, count_label(object->tally.first_touches).text);
+			html_number_cell(out, count_label(object->tally.first_touches).text);
 		if (object->weighed.timed > 0)
 			fprintf(out, "<td class=\"n\">%.0f cycles</td>", mean_latency(object));
 		else if (profile->has_latency)
-			put_number_cell(out, "");
+			html_number_cell(out, "");
 		fputs("</tr>\n", out);
 	}
 	fputs("</tbody></table>", out);
@@ -103,10 +73,10 @@ static void print_uses(FILE *out, const struct object *object)
 
 		fputs("<tr>", out);
 		if (use->tally.samples)
-			put_percent_cell(out, percent(use->tally.weight, object->tally.weight));
+			html_percent_cell(out, percent(use->tally.weight, object->tally.weight));
 		else
 			fputs("<td class=\"n faint\">first touch</td>", out);
-		put(out, "<td><code>", use->place->name, "</code></td></tr>\n");
+		html_put(out, "<td><code>", use->place->name, "</code></td></tr>\n");
 	}
 	fputs("</table>\n", out);
 }
@@ -119,8 +89,9 @@ static void print_levels(FILE *out, const struct object *object)
 		if (object->weighed.levels[level] == 0)
 			continue;
 		fprintf(out, "%s<tr>", opening);
-		put_percent_cell(out, percent(object->weighed.levels[level], object->tally.weight));
-		put(out, "<td>", evfit_level_name(level), "</td></tr>\n");
+		html_percent_cell(out,
+				  percent(object->weighed.levels[level], object->tally.weight));
+		html_put(out, "<td>", evfit_level_name(level), "</td></tr>\n");
 		opening = "";
 	}
 	if (!*opening)
@@ -132,12 +103,12 @@ static void print_object(FILE *out, const struct profile *profile, size_t index)
 	const struct object *object = profile->objects.items[index];
 
 	fprintf(out, "<section class=\"object\" id=\"object%zu\"><div>", index + 1);
-	put(out, "<h2>", object->name, "</h2>\n");
+	html_put(out, "<h2>", object->name, "</h2>\n");
 	fprintf(out, "<p class=\"faint\">%.1f%% of the %ss &middot; %s",
 		percent(object->tally.weight, profile->tally.weight), weight_unit(profile),
 		kind_label(object->kind));
 	if (object->size)
-		put(out, " &middot; ", size_label(object->size).text, "");
+		html_put(out, " &middot; ", size_label(object->size).text, "");
 	if (has_tlb_results(object))
 		fprintf(out, " &middot; %.1f%% TLB misses", tlb_miss_percent(object));
 	fputs("</p>\n", out);
@@ -146,7 +117,8 @@ static void print_object(FILE *out, const struct profile *profile, size_t index)
 	print_uses(out, object);
 	print_levels(out, object);
 	if (*object->callers)
-		put(out, "<h3>Allocation called from</h3><code>", object->callers, "</code>\n");
+		html_put(out, "<h3>Allocation called from</h3><code>", object->callers,
+			 "</code>\n");
 	if (profile->inputs.count > 1) {
 		const struct spread spread = spread_of(profile, object);
 
@@ -163,11 +135,11 @@ static void print_sources(FILE *out, const struct profile *profile)
 {
 	fputs("<section><h3>What the samples can and cannot show</h3>\n", out);
 	for (size_t i = 0; i < profile->sources.count; i++) {
-		put(out, "<p><b>", profile->sources.items[i].description, "</b></p>\n");
-		put(out, "<p>", profile->sources.items[i].sight, "</p>\n");
+		html_put(out, "<p><b>", profile->sources.items[i].description, "</b></p>\n");
+		html_put(out, "<p>", profile->sources.items[i].sight, "</p>\n");
 	}
 	for (size_t i = 0; i < profile->notes.count; i++)
-		put(out, "<p class=\"faint\">", profile->notes.items[i], "</p>\n");
+		html_put(out, "<p class=\"faint\">", profile->notes.items[i], "</p>\n");
 	fputs("</section>\n", out);
 }
 
@@ -176,58 +148,18 @@ static void print_damage(FILE *out, const struct profile *profile)
 	fputs("<section class=\"problems\"><h3>Files that could not be read in full</h3><ul>\n",
 	      out);
 	for (size_t i = 0; i < profile->problems.count; i++) {
-		put(out, "<li><code>", profile->problems.items[i].path, "</code>: ");
-		put(out, "", profile->problems.items[i].text, "</li>\n");
+		html_put(out, "<li><code>", profile->problems.items[i].path, "</code>: ");
+		html_put(out, "", profile->problems.items[i].text, "</li>\n");
 	}
 	fputs("</ul></section>\n", out);
-}
-
-static void print_event(FILE *out, const struct counted_event *event)
-{
-	put(out, "<tr><td><code>", event->command, "</code></td>");
-	put(out, "<td class=\"wide\"><code>", event->name, "</code>");
-	for (size_t i = 0; i < event->remarks.count; i++)
-		put(out, "<p class=\"faint\">", event->remarks.items[i], "</p>");
-	fputs("</td>", out);
-	if (event->processes) {
-		put_number_cell(out, count_label(event->processes).text);
-		put_number_cell(out, group_digits(event->lowest).text);
-		put_number_cell(out, group_digits(event->highest).text);
-		put_percent_cell(out, event->coverage);
-		put_number_cell(out, count_label(event->lost_samples).text);
-	} else {
-		put(out, "<td colspan=\"5\">", event->refused ? "refused" : "never started",
-		    "</td>");
-	}
-	fputs("</tr>\n", out);
-}
-
-static void print_counts(FILE *out, const struct counts *counts)
-{
-	fputs("<section><table><thead><tr><th>Command</th><th>PAPI event</th>"
-	      "<th class=\"n\">Processes</th><th class=\"n\">Lowest</th><th "
-	      "class=\"n\">Highest</th>"
-	      "<th class=\"n\">Least coverage</th><th class=\"n\">Lost "
-	      "samples</th></tr></thead><tbody>\n",
-	      out);
-	for (size_t i = 0; i < counts->events.count; i++)
-		print_event(out, counts->events.items[i]);
-	fputs("</tbody></table></section>\n", out);
 }
 
 void print_html(FILE *out, const struct profile *profile, const struct counts *counts, size_t top)
 {
 	const size_t shown = at_most(top, profile->objects.count);
 
-	fputs("<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
-	      "<meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">\n"
-	      "<meta http-equiv=\"Content-Security-Policy\" "
-	      "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n",
-	      out);
-	put(out, "<title>evfit: ",
-	    profile->inputs.count ? profile->inputs.items[0].run.command : "PAPI events",
-	    "</title>\n");
-	fprintf(out, "<style>\n%s</style></head><body>\n", html_style);
+	html_begin(out,
+		   profile->inputs.count ? profile->inputs.items[0].run.command : "PAPI events");
 	if (profile->inputs.count)
 		print_title(out, profile);
 	else
@@ -241,6 +173,6 @@ void print_html(FILE *out, const struct profile *profile, const struct counts *c
 	for (size_t i = 0; i < shown; i++)
 		print_object(out, profile, i);
 	if (counts->documents.count)
-		print_counts(out, counts);
-	fputs("</body></html>\n", out);
+		print_counts_html(out, counts);
+	html_end(out);
 }

@@ -186,9 +186,6 @@ void print_json(FILE *out, const struct profile *profile, const struct counts *c
 	for (size_t i = 0; i < at_most(top, profile->objects.count); i++)
 		put_object(&json, profile, profile->objects.items[i]);
 	json_close(&json, ']');
-	json_open(&json, "run_reports", '[');
-	for (size_t i = 0; i < counts->documents.count; i++)
-		json_raw(&json, NULL, counts->documents.items[i]);
-	json_close(&json, ']');
+	print_counts_json(&json, counts);
 	json_end(&json);
 }

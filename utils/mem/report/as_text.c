@@ -9,43 +9,13 @@
 #include "ranking.h"
 #include "render.h"
 #include "terminal.h"
+#include "text.h"
 
 enum {
 	OBJECTS_IN_DETAIL = 5,
 	USES_SHOWN = 4,
 	DETAIL_INDENT = 16,
 };
-
-/* Names come from files, and must not drive the terminal. The caller frees the result. */
-static char *harmless(const char *text)
-{
-	char *copy = format_text("%s", text);
-
-	for (unsigned char *at = (unsigned char *)copy; *at; at++) {
-		if (*at == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0)
-			memset(at, '?', 2);
-		else if (*at < ' ' || *at == 0x7f)
-			*at = '?';
-	}
-	return copy;
-}
-
-/* Ends a line that has reached `column`. */
-static void finish_line(FILE *out, int column, const char *text)
-{
-	char *copy = harmless(text);
-
-	print_folded(out, column, copy);
-	free(copy);
-}
-
-static void print_heading(FILE *out, const char *text)
-{
-	char *copy = harmless(text);
-
-	fprintf(out, "%s%s%s\n", style_on(out, STYLE_HEADING), copy, style_off(out));
-	free(copy);
-}
 
 static void print_row(FILE *out, const struct profile *profile, const struct object *object)
 {
@@ -195,43 +165,6 @@ void print_problems(const struct profile *profile)
 	}
 }
 
-static void print_event(FILE *out, const struct counted_event *event)
-{
-	finish_line(out, fprintf(out, "  "), event->name);
-	if (!event->processes) {
-		fprintf(out, "    %s\n", event->refused ? "refused" : "never started");
-	} else {
-		fprintf(out, "    %s", group_digits(event->lowest).text);
-		if (event->highest != event->lowest)
-			fprintf(out, " to %s", group_digits(event->highest).text);
-		if (event->processes > 1)
-			fprintf(out, " in each of %" PRIu64 " processes", event->processes);
-		if (event->coverage < 100)
-			fprintf(out, "; on a counter for as little as %.1f%% of the time",
-				event->coverage);
-		if (event->lost_samples)
-			fprintf(out, "; %s samples lost", count_label(event->lost_samples).text);
-		fputs("\n", out);
-	}
-	for (size_t i = 0; i < event->remarks.count; i++)
-		finish_line(out, fprintf(out, "    - "), event->remarks.items[i]);
-}
-
-static void print_counts(FILE *out, const struct counts *counts)
-{
-	fprintf(out, "PAPI events, from %zu run report%s\n", counts->documents.count,
-		counts->documents.count == 1 ? "" : "s");
-	for (size_t i = 0; i < counts->events.count; i++) {
-		const struct counted_event *event = counts->events.items[i];
-
-		if (i == 0 || event->command != counts->events.items[i - 1]->command) {
-			fputs("\n", out);
-			print_heading(out, event->command);
-		}
-		print_event(out, event);
-	}
-}
-
 void print_text(FILE *out, const struct profile *profile, const struct counts *counts, size_t top)
 {
 	if (profile->inputs.count) {
@@ -244,5 +177,5 @@ void print_text(FILE *out, const struct profile *profile, const struct counts *c
 	if (profile->inputs.count && counts->documents.count)
 		fputs("\n", out);
 	if (counts->documents.count)
-		print_counts(out, counts);
+		print_counts_text(out, counts);
 }

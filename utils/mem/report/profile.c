@@ -100,6 +100,7 @@ static struct object *take_object(struct profile *profile, const struct object_r
 			.name = key.name,
 			.module = key.module,
 			.callers = key.callers,
+			.variable = keep(profile, record->variable),
 			.site = site,
 			.lowest_offset = UINT64_MAX,
 		};
@@ -235,9 +236,12 @@ static void load_input(struct profile *profile, struct input *input, struct prog
 		case RECORD_LOSS:
 			input->loss = record.loss;
 			break;
-		default:
+		case RECORD_END:
 			raise_to(&input->end.duration, record.end.duration);
 			input->end.status = record.end.status;
+			break;
+		default:
+			break;
 		}
 		/* NOLINTEND(clang-analyzer-core.NullDereference) */
 		progress_reach(progress, reader->position);

@@ -45,7 +45,8 @@ struct object {
 	struct tally tally;
 	size_t number; /* in the order of first mention */
 	enum object_kind kind;
-	const char *name, *module, *callers;
+	const char *name, *module, *callers, *variable;
+	const char *label;	  /* the name, as short as tells it from the others */
 	const struct place *site; /* may be NULL */
 	uint64_t size;		  /* the largest; 0 if unknown */
 	uint64_t lowest_offset, highest_offset;

@@ -8,10 +8,7 @@
 #include <string.h>
 
 #include "message.h"
-
-enum {
-	MOST_CALLERS_NAMED = 3
-};
+#include "object_names.h"
 
 static int compare_tallies(const struct tally *a, const struct tally *b)
 {
@@ -33,64 +30,6 @@ static int compare_objects(const void *left, const void *right)
 	const int order = compare_tallies(&a->tally, &b->tally);
 
 	return order ? order : ORDER(a->number, b->number);
-}
-
-/* Its name and the first `depth` callers; for a global, its module. */
-static char *longer_name(const struct object *object, int depth)
-{
-	if (depth && object->kind == OBJECT_GLOBAL)
-		return format_text("%s in %s", object->name, basename(object->module));
-
-	char *name = format_text("%s", object->name);
-
-	for (const char *caller = object->callers; depth && *caller; depth--) {
-		const size_t length = strcspn(caller, "\n");
-		char *shorter = name;
-
-		name = format_text("%s from %.*s", shorter, (int)length, caller);
-		free(shorter);
-		caller += length + (caller[length] != '\0');
-	}
-	return name;
-}
-
-static size_t *bearers_of(struct table *bearers, const char *name)
-{
-	return table_get(bearers, name, strlen(name), sizeof(size_t), NULL);
-}
-
-/* Each name gets the fewest callers that leave it with the fewest namesakes. */
-static void tell_namesakes_apart(struct profile *profile)
-{
-	struct table bearers[MOST_CALLERS_NAMED + 1] = { 0 };
-
-	for (int depth = 0; depth <= MOST_CALLERS_NAMED; depth++) {
-		for (size_t i = 0; i < profile->objects.count; i++) {
-			char *name = longer_name(profile->objects.items[i], depth);
-
-			++*bearers_of(&bearers[depth], name);
-			free(name);
-		}
-	}
-	for (size_t i = 0; i < profile->objects.count; i++) {
-		struct object *object = profile->objects.items[i];
-		const char *best = NULL;
-		size_t fewest = SIZE_MAX;
-
-		for (int depth = 0; depth <= MOST_CALLERS_NAMED && fewest > 1; depth++) {
-			char *name = longer_name(object, depth);
-			const size_t count = *bearers_of(&bearers[depth], name);
-
-			if (count < fewest) {
-				fewest = count;
-				best = table_intern(&profile->texts, name);
-			}
-			free(name);
-		}
-		object->name = best;
-	}
-	for (int depth = 0; depth <= MOST_CALLERS_NAMED; depth++)
-		table_free(&bearers[depth]);
 }
 
 static void settle(const struct profile *profile, struct tally *tally)
@@ -157,7 +96,7 @@ void rank_objects(struct profile *profile)
 	while (profile->objects.count &&
 	       !profile->objects.items[profile->objects.count - 1]->uses.count)
 		profile->objects.count--;
-	tell_namesakes_apart(profile);
+	name_objects(profile);
 	note_limits(profile);
 }
 

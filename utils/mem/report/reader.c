@@ -71,14 +71,15 @@ int open_input(const char *path, const char **problem)
 static void read_magic(struct reader *reader)
 {
 	const bool whole = fill(reader, FORMAT_MAGIC_SIZE + 1);
+	const int version = whole ? reader->buffer[FORMAT_MAGIC_SIZE] : 0;
 
 	if (memcmp(reader->buffer, FORMAT_MAGIC, whole ? FORMAT_MAGIC_SIZE : reader->end) != 0)
 		stop(reader, "not a file of evfit's");
 	else if (!whole)
 		stop(reader, reader->end ? "truncated within its header" : "empty");
-	else if (reader->buffer[FORMAT_MAGIC_SIZE] != FORMAT_VERSION)
-		stop(reader, "format version %d, and this evfit reads version %d: use a newer one",
-		     reader->buffer[FORMAT_MAGIC_SIZE], FORMAT_VERSION);
+	else if (version < 1 || version > FORMAT_VERSION)
+		stop(reader, "format version %d, and this evfit reads up to %d: use a newer one",
+		     version, FORMAT_VERSION);
 	else
 		consume(reader, FORMAT_MAGIC_SIZE + 1);
 }
@@ -113,7 +114,19 @@ static bool accept_record(struct reader *reader, const struct record *record)
 		return record->size.object < reader->objects;
 	case RECORD_SAMPLE:
 		return record->sample.object < reader->objects &&
-		       record->sample.place < reader->places;
+		       record->sample.place < reader->places &&
+		       record->sample.region <= reader->regions;
+	case RECORD_REGION:
+		reader->regions++;
+		return true;
+	case RECORD_TYPE:
+		reader->types++;
+		return record->data_type.size > 0;
+	case RECORD_FIELD:
+		return reader->types > 0;
+	case RECORD_LAYOUT:
+		return record->layout.object < reader->objects &&
+		       record->layout.type < reader->types;
 	case RECORD_END:
 		reader->has_ended = true;
 		return true;

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "counts.h"
+#include "counts_output.h"
 #include "mem/labels.h"
 #include "ranking.h"
 

@@ -1,0 +1,22 @@
+# SPDX-License-Identifier: BSD-3-Clause
+# What evfit report reads, adds up and shows.
+
+utils_mem_libmem_la_SOURCES += \
+	utils/mem/report/as_html.c \
+	utils/mem/report/as_json.c \
+	utils/mem/report/as_text.c \
+	utils/mem/report/counts.c utils/mem/report/counts.h \
+	utils/mem/report/counts_output.c utils/mem/report/counts_output.h \
+	utils/mem/report/directory.c utils/mem/report/directory.h \
+	utils/mem/report/heat_map.c utils/mem/report/heat_map.h \
+	utils/mem/report/html.c utils/mem/report/html.h \
+	utils/mem/report/html_charts.c \
+	utils/mem/report/html_parts.h \
+	utils/mem/report/html_style.c \
+	utils/mem/report/object_names.c utils/mem/report/object_names.h \
+	utils/mem/report/profile.c utils/mem/report/profile.h \
+	utils/mem/report/progress.c utils/mem/report/progress.h \
+	utils/mem/report/ranking.c utils/mem/report/ranking.h \
+	utils/mem/report/reader.c utils/mem/report/reader.h \
+	utils/mem/report/render.h \
+	utils/mem/report/text.c utils/mem/report/text.h
