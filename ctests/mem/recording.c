@@ -68,6 +68,7 @@ static void sample_from(enum evfit_source source, int count, uint64_t time, uint
 					     .pid = pid,
 					     .tid = pid,
 					     .latency = EVFIT_UNKNOWN_32,
+					     .page_size = EVFIT_UNKNOWN_32,
 					     .source = source };
 
 	while (count--)
@@ -76,7 +77,12 @@ static void sample_from(enum evfit_source source, int count, uint64_t time, uint
 
 static void sample(int count, uint64_t time, uint64_t address)
 {
-	sample_from(EVFIT_SOURCE_REARMED, count, time, PARENT, address);
+	sample_from(EVFIT_SOURCE_IBS, count, time, PARENT, address);
+}
+
+static void fault(int count, uint64_t time, uint64_t address)
+{
+	sample_from(EVFIT_SOURCE_FAULT, count, time, PARENT, address);
 }
 
 static uint64_t samples_of(const char *name)
@@ -126,9 +132,9 @@ static void fork_copies_and_exec_clears(void)
 	heap(1, HEAP_ALLOCATED, AREA, PAGE);
 	task(2, EVFIT_TASK_FORK, CHILD, CHILD);
 	heap(3, HEAP_FREED, AREA, 0);
-	sample_from(EVFIT_SOURCE_REARMED, 1, 4, CHILD, AREA);
+	sample_from(EVFIT_SOURCE_IBS, 1, 4, CHILD, AREA);
 	task(5, EVFIT_TASK_EXEC, CHILD, CHILD);
-	sample_from(EVFIT_SOURCE_REARMED, 2, 6, CHILD, AREA);
+	sample_from(EVFIT_SOURCE_IBS, 2, 6, CHILD, AREA);
 	finish();
 	assert_int_equal(samples_of(BLOCK), 1);
 	assert_int_equal(samples_of("unknown memory"), 2);
@@ -189,11 +195,11 @@ static void only_a_fault_that_grew_the_stack_is_the_stack_s(void)
 {
 	start(false);
 	map(1, "[stack]", AREA, PAGE);
-	sample(1, 2, AREA - LARGE);
+	fault(1, 2, AREA - LARGE);
 	map(3, "[stack]", AREA - LARGE, LARGE + PAGE);
-	sample(2, 4, AREA - LARGE - 1);
+	fault(2, 4, AREA - LARGE - 1);
 	map(5, "/data", AREA - LARGE - PAGE, PAGE);
-	sample(4, 6, AREA / 2);
+	fault(4, 6, AREA / 2);
 	finish();
 	assert_int_equal(samples_of("stack of the main thread"), 1);
 	assert_int_equal(profile.objects.items[1]->lowest_offset, LARGE + PAGE);
@@ -205,8 +211,8 @@ static void a_page_goes_to_who_has_most_of_it(void)
 	start(true);
 	heap(1, HEAP_ALLOCATED, AREA + 16, PAGE);
 	heap(1, HEAP_ALLOCATED, AREA + PAGE + 2000, 100);
-	sample(1, 2, AREA);
-	sample(2, 2, AREA + PAGE);
+	fault(1, 2, AREA);
+	fault(2, 2, AREA + PAGE);
 	finish();
 	assert_int_equal(samples_of(BLOCK), 1);
 	assert_int_equal(samples_of("pages that small objects share"), 2);
@@ -223,28 +229,6 @@ static void first_touches_do_not_outrank_later_samples(void)
 	assert_string_equal(profile.objects.items[0]->name, "/hot");
 	assert_int_equal(profile.tally.samples, ENOUGH_SAMPLES);
 	assert_int_equal(profile.objects.items[1]->tally.first_touches, 1000);
-}
-
-static void an_old_kernel_s_faults_are_told_apart_by_their_order(void)
-{
-	const uint64_t page = (uint64_t)getpagesize();
-
-	start(false);
-	heap(1, HEAP_ALLOCATED, AREA, LARGE);
-	sample_from(EVFIT_SOURCE_UNKNOWN, 1, 2, PARENT, AREA);
-	sample_from(EVFIT_SOURCE_UNKNOWN, 1, 2, PARENT, AREA + page);
-	sample_from(EVFIT_SOURCE_UNKNOWN, ENOUGH_SAMPLES, 3, PARENT, AREA + page - 1);
-	heap(4, HEAP_ALLOCATED, AREA, LARGE);
-	sample_from(EVFIT_SOURCE_UNKNOWN, 1 + 2, 5, PARENT, AREA);
-	heap(6, HEAP_ALLOCATED, AREA, 1024);
-	sample_from(EVFIT_SOURCE_UNKNOWN, 4, 7, PARENT, AREA);
-	map(8, "/data", AREA, page);
-	sample_from(EVFIT_SOURCE_UNKNOWN, 1 + 8, 9, PARENT, AREA);
-	finish();
-	assert_int_equal(samples_of(BLOCK), ENOUGH_SAMPLES + 4);
-	assert_int_equal(samples_of(BLOCK " #2"), 2);
-	assert_int_equal(samples_of("/data"), 8);
-	assert_int_equal(profile.tally.first_touches, 4);
 }
 
 static void ranges_agree_with_a_flat_array(void)
@@ -305,7 +289,6 @@ static const struct test_case cases[] = {
 	TEST(only_a_fault_that_grew_the_stack_is_the_stack_s, AS_CALLER),
 	TEST(a_page_goes_to_who_has_most_of_it, AS_CALLER),
 	TEST(first_touches_do_not_outrank_later_samples, AS_CALLER),
-	TEST(an_old_kernel_s_faults_are_told_apart_by_their_order, AS_CALLER),
 	TEST(ranges_agree_with_a_flat_array, AS_CALLER),
 	TEST(symbols_become_readable, AS_CALLER),
 };

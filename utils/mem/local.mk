@@ -9,6 +9,7 @@ utils_mem_libmem_la_SOURCES = \
 	utils/mem/record/heap_feed.c utils/mem/record/heap_feed.h \
 	utils/mem/record/module.c utils/mem/record/module.h \
 	utils/mem/record/names.c utils/mem/record/names.h \
+	utils/mem/record/nodes.c utils/mem/record/nodes.h \
 	utils/mem/record/objects.c utils/mem/record/objects.h \
 	utils/mem/record/output.c utils/mem/record/output.h \
 	utils/mem/record/processes.c utils/mem/record/processes.h \

@@ -2,9 +2,45 @@
 /* Writes each sample with its object and place. */
 #include "attribution.h"
 
+#include <string.h>
+#include <unistd.h>
+
 enum {
-	S390_PAGE = 4096
+	S390_PAGE = 4096,
+	USUAL_CACHE_LINE = 64,
 };
+
+/* The threads of a process. */
+struct team {
+	uint64_t created;
+	uint64_t region;
+	uint32_t region_owner;
+};
+
+struct thread {
+	struct team *team;
+	uint64_t number, region;
+	/* A fault that the next event may explain. */
+	bool holds_fault;
+	struct evfit_sample fault;
+	struct code fault_code;
+};
+
+static struct thread *thread_of(struct attribution *attribution, uint32_t pid, uint32_t tid)
+{
+	const uint32_t key[] = { pid, tid };
+	bool added;
+	struct thread *thread =
+		table_get(&attribution->threads, key, sizeof(key), sizeof(*thread), &added);
+
+	if (added) {
+		thread->team = table_get(&attribution->teams, &pid, sizeof(pid),
+					 sizeof(struct team), NULL);
+		if (tid != pid)
+			thread->number = ++thread->team->created;
+	}
+	return thread;
+}
 
 /* Of a page's owners, only one that has at least half of it can be blamed. */
 static struct occupant owner_of_page(struct processes *processes, uint32_t pid, uint64_t page)
@@ -24,7 +60,8 @@ static struct occupant occupant_of(struct attribution *attribution,
 {
 	if (sample->address == EVFIT_UNKNOWN_64)
 		return (struct occupant){ OCCUPANT_NO_ADDRESS, .origin = sample->address };
-	if (attribution->faults_give_pages && sample->address % S390_PAGE == 0)
+	if (attribution->faults_give_pages && sample->source == EVFIT_SOURCE_FAULT &&
+	    sample->address % S390_PAGE == 0)
 		return owner_of_page(&attribution->processes, sample->pid, sample->address);
 	return processes_data_at(&attribution->processes, sample->pid, sample->address);
 }
@@ -46,73 +83,73 @@ static bool is_tracker(const struct module *module)
 	return module && module->is_tracker;
 }
 
+static uint64_t flags_of(const struct evfit_sample *sample)
+{
+	uint64_t flags = 0;
+
+	if (sample->source == EVFIT_SOURCE_TIME && !sample->exact)
+		flags |= SAMPLE_INEXACT;
+	if (sample->contended)
+		flags |= SAMPLE_CONTENDED;
+	/* It is sampled before it is handled, so only NUMA balancing or a copy finds a page. */
+	if (sample->source == EVFIT_SOURCE_FAULT && sample->page_size != EVFIT_UNKNOWN_32)
+		flags |= SAMPLE_REFAULT;
+	return flags;
+}
+
 static void write_sample(struct attribution *attribution, const struct evfit_sample *sample,
 			 struct code code, const struct occupant *occupant)
 {
-	struct record record = { RECORD_SAMPLE,
-				 .sample = {
-					 .time = sample->time > attribution->start_time
-							 ? sample->time - attribution->start_time
-							 : 0,
-					 .offset = offset_in(occupant, sample->address),
-					 .source = sample->source,
-					 .access = sample->access,
-					 .level = sample->level,
-					 .tlb = sample->tlb,
-					 .latency = widen(sample->latency),
-					 .ip = sample->ip,
-					 .address = sample->address,
-					 .cpu = widen(sample->cpu),
-					 .page_size = widen(sample->page_size),
-					 .pid = sample->pid,
-					 .tid = sample->tid,
-					 .period = sample->period,
-				 } };
+	const struct thread *thread = thread_of(attribution, sample->pid, sample->tid);
+	struct sample_record record = {
+		.offset = offset_in(occupant, sample->address),
+		.source = sample->source,
+		.access = sample->access,
+		.level = sample->level,
+		.tlb = sample->tlb,
+		.latency = widen(sample->latency),
+		.ip = sample->ip,
+		.address = sample->address,
+		.cpu = widen(sample->cpu),
+		.page_size = widen(sample->page_size),
+		.pid = sample->pid,
+		.tid = sample->tid,
+		.period = sample->period,
+		.flags = flags_of(sample),
+		.size = sample->size == EVFIT_UNKNOWN_32 ? 0 : sample->size,
+		.region = thread->region ? thread->region : thread->team->region,
+		.thread = thread->number,
+		.node = MISSING,
+		.cpu_node = node_of_cpu(&attribution->nodes, sample->cpu),
+	};
 
-	record.sample.object = objects_number(&attribution->objects, occupant);
-	record.sample.place = objects_place(&attribution->objects, code);
-	writer_put(attribution->writer, &record);
-}
-
-struct held_sample {
-	struct evfit_sample sample;
-	struct code code;
-	bool waits;
-};
-
-static struct held_sample *held_by(struct attribution *attribution, uint32_t tid)
-{
-	return table_get(&attribution->held, &tid, sizeof(tid), sizeof(struct held_sample), NULL);
+	if (sample->time > attribution->start_time)
+		record.time = sample->time - attribution->start_time;
+	if (sample->source != EVFIT_SOURCE_FAULT && sample->address != EVFIT_UNKNOWN_64)
+		record.node = node_of_page(&attribution->nodes, sample->tid, sample->address);
+	record.object = objects_number(&attribution->objects, occupant);
+	record.place = objects_place(&attribution->objects, code);
+	writer_put(attribution->writer, &(struct record){ RECORD_SAMPLE, .sample = record });
 }
 
 /* A fault that grows the stack is sampled first, and the larger stack is reported right after. */
-static void release(struct attribution *attribution, struct held_sample *held)
+static void release_fault(struct attribution *attribution, struct thread *thread)
 {
-	if (!held->waits)
+	if (!thread->holds_fault)
 		return;
-	struct occupant occupant = occupant_of(attribution, &held->sample);
+	struct occupant occupant = occupant_of(attribution, &thread->fault);
 
 	if (occupant.kind != OCCUPANT_STACK || occupant.serial != 0)
-		occupant = (struct occupant){ OCCUPANT_UNKNOWN, .origin = held->sample.address };
-	write_sample(attribution, &held->sample, held->code, &occupant);
-	held->waits = false;
+		occupant = (struct occupant){ OCCUPANT_UNKNOWN, .origin = thread->fault.address };
+	write_sample(attribution, &thread->fault, thread->fault_code, &occupant);
+	thread->holds_fault = false;
 }
 
-/* A small block gets no fresh pages, so what happened there before its birth still counts. */
-static enum evfit_source infer_source(struct attribution *attribution,
-				      const struct evfit_sample *fault,
-				      const struct occupant *occupant)
+static uint64_t cache_line_size(void)
 {
-	const bool is_small = occupant->kind == OCCUPANT_BLOCK && occupant->size < HEAP_LARGE_BLOCK;
-	const uint64_t last = processes_note_fault(&attribution->processes, fault);
+	const long size = sysconf(_SC_LEVEL1_DCACHE_LINESIZE);
 
-	if (!attribution->infers_sources)
-		writer_note(attribution->writer,
-			    "This kernel does not tell a re-armed fault from a first touch, so the "
-			    "first fault that was seen on each page counts as its first touch.");
-	attribution->infers_sources = true;
-	return last && (is_small || last >= occupant->born) ? EVFIT_SOURCE_REARMED
-							    : EVFIT_SOURCE_FAULT;
+	return size > 0 ? (uint64_t)size : USUAL_CACHE_LINE;
 }
 
 void attribution_start(struct attribution *attribution, struct writer *writer, uint64_t start_time,
@@ -124,6 +161,10 @@ void attribution_start(struct attribution *attribution, struct writer *writer, u
 		.faults_give_pages = faults_give_pages,
 		.objects = { writer, &attribution->processes },
 	};
+	nodes_read(&attribution->nodes);
+	writer_put(writer,
+		   &(struct record){ RECORD_MACHINE,
+				     .machine = { cache_line_size(), attribution->nodes.count } });
 }
 
 void attribute(struct attribution *attribution, const struct evfit_sample *sample)
@@ -136,38 +177,70 @@ void attribute(struct attribution *attribution, const struct evfit_sample *sampl
 	if (is_tracker(code.module) ||
 	    (occupant.kind != OCCUPANT_BLOCK && is_tracker(occupant.source)))
 		return;
-	struct evfit_sample known = *sample;
-
-	if (known.source == EVFIT_SOURCE_UNKNOWN)
-		known.source = (uint8_t)infer_source(attribution, sample, &occupant);
-	if (occupant.kind != OCCUPANT_UNKNOWN) {
-		write_sample(attribution, &known, code, &occupant);
+	if (occupant.kind != OCCUPANT_UNKNOWN || sample->source != EVFIT_SOURCE_FAULT) {
+		write_sample(attribution, sample, code, &occupant);
 		return;
 	}
-	struct held_sample *held = held_by(attribution, sample->tid);
+	struct thread *thread = thread_of(attribution, sample->pid, sample->tid);
 
-	release(attribution, held);
-	*held = (struct held_sample){ known, code, true };
+	release_fault(attribution, thread);
+	thread->holds_fault = true;
+	thread->fault = *sample;
+	thread->fault_code = code;
 }
 
 void attribution_follow_task(struct attribution *attribution,
 			     const struct evfit_task_record *record)
 {
-	struct held_sample *held = held_by(attribution, record->tid);
+	struct thread *thread = thread_of(attribution, record->pid, record->tid);
 
 	if (record->change != EVFIT_TASK_MMAP)
-		release(attribution, held);
+		release_fault(attribution, thread);
 	processes_follow_task(&attribution->processes, record);
-	release(attribution, held);
+	release_fault(attribution, thread);
+	if (record->change != EVFIT_TASK_FORK && record->change != EVFIT_TASK_EXEC)
+		return;
+	thread->region = 0;
+	if (record->tid == record->pid)
+		*thread->team = (struct team){ 0 };
+}
+
+static uint64_t region_number(struct attribution *attribution, const char *name)
+{
+	uint64_t *number =
+		table_get(&attribution->regions, name, strlen(name), sizeof(*number), NULL);
+
+	if (!*number) {
+		*number = attribution->regions.count;
+		writer_put(attribution->writer, &(struct record){ RECORD_REGION, .region = name });
+	}
+	return *number;
+}
+
+void attribution_follow_region(struct attribution *attribution, uint32_t pid, uint32_t tid,
+			       const char *name, bool whole_team)
+{
+	struct thread *thread = thread_of(attribution, pid, tid);
+
+	thread->region = name ? region_number(attribution, name) : 0;
+	if (whole_team) {
+		thread->team->region = thread->region;
+		thread->team->region_owner = tid;
+	} else if (thread->team->region_owner == tid) {
+		thread->team->region = 0;
+	}
 }
 
 void attribution_finish(struct attribution *attribution)
 {
-	struct held_sample *held;
+	struct thread *thread;
 
-	for (size_t cursor = 0; (held = table_next(&attribution->held, &cursor));)
-		release(attribution, held);
-	table_free(&attribution->held);
+	for (size_t cursor = 0; (thread = table_next(&attribution->threads, &cursor));)
+		release_fault(attribution, thread);
+	table_free(&attribution->threads);
+	table_free(&attribution->teams);
+	table_free(&attribution->regions);
+	nodes_free(&attribution->nodes);
 	objects_finish(&attribution->objects);
 	processes_free(&attribution->processes);
 }

@@ -3,16 +3,18 @@
 #ifndef MEM_ATTRIBUTION_H
 #define MEM_ATTRIBUTION_H
 
+#include "nodes.h"
 #include "objects.h"
 
 struct attribution {
 	struct writer *writer;
 	uint64_t start_time;
 	bool faults_give_pages; /* and not addresses, as on s390 */
-	bool infers_sources;
 	struct processes processes;
 	struct objects objects;
-	struct table held; /* by thread, a sample that the next event may explain */
+	struct nodes nodes;
+	struct table threads, teams; /* by tid, and by pid */
+	struct table regions;
 };
 
 void attribution_start(struct attribution *attribution, struct writer *writer, uint64_t start_time,
@@ -21,6 +23,12 @@ void attribution_start(struct attribution *attribution, struct writer *writer, u
 void attribute(struct attribution *attribution, const struct evfit_sample *sample);
 void attribution_follow_task(struct attribution *attribution,
 			     const struct evfit_task_record *record);
+/*
+ * The thread's innermost region is now `name`, or NULL for none. With `whole_team` it also holds
+ * for those of the process's threads that are in no region of their own.
+ */
+void attribution_follow_region(struct attribution *attribution, uint32_t pid, uint32_t tid,
+			       const char *name, bool whole_team);
 /* Writes the samples that are still held, and frees the rest. */
 void attribution_finish(struct attribution *attribution);
 

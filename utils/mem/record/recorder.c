@@ -150,15 +150,16 @@ struct recorder *recorder_start(int fd, const struct run_record *run, uint64_t s
 
 	pthread_mutex_init(&recorder->lock, NULL);
 	pthread_cond_init(&recorder->wake, NULL);
-	attribution_start(&recorder->attribution, &recorder->writer, start_time, faults_give_pages);
 	writer_start(&recorder->writer, fd);
 	writer_put(&recorder->writer, &(struct record){ RECORD_RUN, .run = *run });
+	attribution_start(&recorder->attribution, &recorder->writer, start_time, faults_give_pages);
 	writer_flush(&recorder->writer);
 
 	const int error = recorder->writer.error ? recorder->writer.error : start_thread(recorder);
 
 	if (!error)
 		return recorder;
+	attribution_finish(&recorder->attribution);
 	writer_finish(&recorder->writer);
 	free(recorder);
 	errno = error;
