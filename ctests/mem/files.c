@@ -131,7 +131,7 @@ static void damage_ends_the_reading(void)
 static void additions_are_passed_over(void)
 {
 	assert_int_equal(records_in(BYTES(HEAD RUN "\177\002\000ab"
-						   "\010\003\000\011\000\077")),
+						   "\010\005\000\011\000\000\000\077")),
 			 2);
 	assert_string_equal(problem, "");
 	assert_int_equal(records_in(BYTES("evfitmem\003" RUN END)), 0);
