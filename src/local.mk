@@ -19,8 +19,10 @@ include src/base/local.mk
 include src/machine/local.mk
 include src/event/local.mk
 include src/policy/local.mk
+include src/decision/local.mk
 include src/ring/local.mk
-include src/count/local.mk
+include src/counter/local.mk
+include src/set/local.mk
 include src/access/local.mk
 include src/sample/local.mk
 include src/catalog/local.mk

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // A decision, built once and rendered as text and as JSON.
-#include "policy/record.h"
+#include "decision/record.h"
 #include "unit.h"
 
 static const struct pmu core = { .id = { "cpu", 4, true }, .kind = PMU_OTHER };

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // Scaling: counts and times become one estimate.
-#include "count/tally.h"
+#include "set/tally.h"
 #include "unit.h"
 
 // Up to two counters, each in a group of its own, whose readings a case makes up.

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* Lists the events of every table, each tried on this machine for this user. */
 #include "base/text.h"
-#include "count/set.h"
 #include "event/definition.h"
 #include "event/generic.h"
 #include "event/libpfm.h"
 #include "machine/pmu_terms.h"
+#include "set/set.h"
 
 struct walk {
 	struct evfit_set *set;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* Answers questions about this machine by trying: each uses a set of its own, and keeps nothing. */
-#include "count/set.h"
+#include "set/set.h"
 
 /* More than any PMU has, should one never refuse. */
 #define COUNTERS_MAX 64

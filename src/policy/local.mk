@@ -15,8 +15,6 @@ src_libinternal_la_SOURCES += \
 	src/policy/notes.c \
 	src/policy/policy.c \
 	src/policy/policy.h \
-	src/policy/record.c \
-	src/policy/record.h \
 	src/policy/rules.c \
 	src/policy/rules.h \
 	src/policy/search.c \

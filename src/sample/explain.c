@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "policy/record.h"
+#include "decision/record.h"
 #include "sample/rearm.h"
 
 __attribute__((format(printf, 4, 5))) static void remark(remark_visitor *add, struct record *record,

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* A layout: a set's events as they are open now. */
-#include "count/layout.h"
+#include "set/layout.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* A set's contents and options, and how they change without harm on failure. */
-#include "count/set.h"
+#include "set/set.h"
 
 #include <stdlib.h>
 

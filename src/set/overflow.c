@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/process.h"
-#include "count/set.h"
+#include "set/set.h"
 
 #define EACH_RING_PAGES 2
 #define BATCH_RING_PAGES 16

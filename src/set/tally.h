@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* A tally: the counters of one event, and the arithmetic that makes them one count. */
-#ifndef EVFIT_COUNT_TALLY_H
-#define EVFIT_COUNT_TALLY_H
+#ifndef EVFIT_SET_TALLY_H
+#define EVFIT_SET_TALLY_H
 
-#include "count/group.h"
+#include "counter/group.h"
 #include "event/event.h"
 
 struct interval {

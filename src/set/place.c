@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "count/layout.h"
+#include "set/layout.h"
 
 static bool is_slots_event(const struct fit *fit)
 {

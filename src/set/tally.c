@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* A tally: the counters of one event, and the arithmetic that makes them one count. */
-#include "count/tally.h"
+#include "set/tally.h"
 
 uint64_t interval_scale(struct interval interval)
 {

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* A layout: a set's events as they are open now. It only grows; any other change builds anew. */
-#ifndef EVFIT_COUNT_LAYOUT_H
-#define EVFIT_COUNT_LAYOUT_H
+#ifndef EVFIT_SET_LAYOUT_H
+#define EVFIT_SET_LAYOUT_H
 
-#include "count/tally.h"
 #include "event/recipe.h"
+#include "set/tally.h"
 
 /* What the user put in one slot of a set. */
 struct slot {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* Open kernel events, and the groups in which they are switched and read together. */
-#include "count/group.h"
+#include "counter/group.h"
 
 #include <errno.h>
 #include <stdlib.h>

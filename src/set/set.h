@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* A set of counted events, as the files that work on it see it. */
-#ifndef EVFIT_COUNT_SET_H
-#define EVFIT_COUNT_SET_H
+#ifndef EVFIT_SET_SET_H
+#define EVFIT_SET_SET_H
 
-#include "count/layout.h"
+#include "set/layout.h"
 
 struct evfit_set {
 	struct layout layout;

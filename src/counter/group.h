@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* Open kernel events, and the groups in which they are switched and read together. */
-#ifndef EVFIT_COUNT_GROUP_H
-#define EVFIT_COUNT_GROUP_H
+#ifndef EVFIT_COUNTER_GROUP_H
+#define EVFIT_COUNTER_GROUP_H
 
 #include <unistd.h>
 

@@ -6,7 +6,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "count/layout.h"
+#include "set/layout.h"
 
 /* Long enough for the kernel to give the group a turn beside another user of the PMU. */
 #define PATIENCE_NS 25000000

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* Builds a decision: the one record of what was asked, what was opened and why they differ. */
-#include "policy/record.h"
+#include "decision/record.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* The decision and the coverage of each event in a set. */
 #include "base/error.h"
-#include "count/set.h"
+#include "decision/record.h"
 #include "decision/render.h"
-#include "policy/record.h"
+#include "set/set.h"
 
 #define FORMULA_TEXT_MAX 4096
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* Builds a decision: the one record of what was asked, what was opened and why they differ. */
-#ifndef EVFIT_POLICY_RECORD_H
-#define EVFIT_POLICY_RECORD_H
+#ifndef EVFIT_DECISION_RECORD_H
+#define EVFIT_DECISION_RECORD_H
 
 #include "policy/policy.h"
 

@@ -3,8 +3,8 @@
 #include <stdatomic.h>
 
 #include "base/process.h"
-#include "count/set.h"
 #include "ring/user_page.h"
+#include "set/set.h"
 
 static inline bool in_own_thread(const struct layout *layout)
 {

@@ -1,0 +1,5 @@
+# SPDX-License-Identifier: BSD-3-Clause
+
+src_libinternal_la_SOURCES += \
+	src/decision/record.c \
+	src/decision/record.h
