@@ -12,10 +12,10 @@ noinst_LTLIBRARIES += src/libevfit.la
 src_libevfit_la_SOURCES =
 src_libevfit_la_LIBADD = src/libinternal.la -L$(PAPI_PREFIX)/lib -lpfm
 EXTRA_src_libevfit_la_DEPENDENCIES = $(PAPI_PREFIX)/lib/libpfm.so src/libevfit.map
-# libpfm4 is in the PAPI prefix. $ORIGIN is that very place when the link there is what was opened.
+# libpfm4 is in the PAPI prefix. The second path is for a link there, or in the module's view.
 src_libevfit_la_LDFLAGS = -rpath $(libdir) -version-info 0:0:0 -no-undefined -Wl,-z,now \
 	-Wl,--version-script=$(srcdir)/src/libevfit.map \
-	-Wl,--enable-new-dtags '-Wl,-rpath,$$ORIGIN/$(PAPI_SUBDIR)/lib:$$ORIGIN'
+	-Wl,--enable-new-dtags '-Wl,-rpath,$$ORIGIN/$(PAPI_SUBDIR)/lib:$$ORIGIN/../../../$(PAPI_SUBDIR)/lib'
 
 lib/libevfit.so: src/libevfit.la
 	$(AM_V_GEN)cp -P --remove-destination src/.libs/libevfit.so* lib

@@ -6,9 +6,13 @@
 # The caller gives OUT, and LINK_FLAGS for everything that is linked.
 
 override SOURCES :=
-override LIBDIR = \$$ORIGIN
-override MISCOBJS = $(MISCSRCS:.c=.o) $(pfm_objects)
+# The second place is this same one, for when the library was opened by a link in the module's view.
+override LIBDIR = \$$ORIGIN:\$$ORIGIN/../../$(notdir $(OUT))/lib
+override MISCOBJS = $(MISCSRCS:.c=.o) $(pfm_objects) $(plain_fortran_names)
 pfm_objects = $(wildcard libpfm4/lib/*.o)
+# 7.2 dropped the names with no trailing underscore, which programs built for older versions call.
+plain_fortran_names = $(if $(FORT_WRAPPERS_OBJ),$(filter-out $(FORT_WRAPPERS_OBJ),papi_fwrappers.o))
+build_aux := $(dir $(lastword $(MAKEFILE_LIST)))
 
 include Makefile
 
@@ -51,8 +55,9 @@ copy = cp -P --remove-destination
 
 out-headers:
 	mkdir -p $(OUT)/include/perfmon
-	$(copy) papi.h papiStdEventDefs.h $(wildcard papi_*_event_defs.h) $(FHEADERS) \
+	$(copy) papi.h papiStdEventDefs.h $(wildcard papi_*_event_defs.h) \
 		sde_lib/sde_lib.h sde_lib/sde_lib.hpp $(OUT)/include
+	$(build_aux)fortran-headers $(OUT)/include
 	$(copy) libpfm4/include/perfmon/*.h $(OUT)/include/perfmon
 
 out-libpfm:

@@ -6,7 +6,7 @@ PAPI_SUBDIR = evfit/papi-$(PAPI_VERSION)
 PAPI_PREFIX = lib/$(PAPI_SUBDIR)
 STOCK_PAPI_PREFIX = papi-stock/prefix
 
-papi_scripts = build-aux/papi-source build-aux/papi-configure
+papi_scripts = build-aux/papi-source build-aux/papi-configure build-aux/fortran-headers
 EXTRA_DIST += $(papi_scripts) build-aux/papi-tree.mk
 
 configure_papi = CC='$(PAPI_CC)' AR='$(AR)' CFLAGS='$(PAPI_CFLAGS)' \

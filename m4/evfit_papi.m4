@@ -1,30 +1,57 @@
 # SPDX-License-Identifier: BSD-3-Clause
+# EVFIT_PAPI_COMPONENTS: sets PAPI_COMPONENTS to those that are built beside PAPI's fixed ones.
+AC_DEFUN([EVFIT_PAPI_COMPONENTS], [
+AC_ARG_WITH([papi-components], [AS_HELP_STRING([--with-papi-components=LIST],
+	[more of PAPI's components, such as "cuda nvml"; "no" leaves out the default ones])])
+
+# These need no outside library; components/evfit/deferred.c keeps them from slowing the start.
+# Not appio, which replaces the program's read() and write(), nor mx, which runs a vendor's tool.
+evfit_defaults="coretemp infiniband io lustre net stealtime"
+AS_CASE([$host_cpu],
+	[x86_64|i?86], [evfit_defaults="$evfit_defaults powercap rapl topdown"],
+	[powerpc*], [evfit_defaults="$evfit_defaults powercap_ppc sensors_ppc"])
+AS_CASE([$with_papi_components],
+	[yes], [with_papi_components=],
+	[no], [with_papi_components= evfit_defaults=])
+
+evfit_offered=$("$srcdir/build-aux/papi-source" components "$PAPI_SOURCE" | xargs)
+evfit_wanted=$(echo "$with_papi_components" | tr , ' ')
+for evfit_name in $evfit_defaults; do
+	AS_CASE([" $evfit_offered "], [*" $evfit_name "*], [evfit_wanted="$evfit_wanted $evfit_name"])
+done
+
+# Debian's libpapi exports sde's entry points, and its tools need them.
+PAPI_COMPONENTS=sde
+for evfit_name in $evfit_wanted; do
+	AS_CASE([" perf_event perf_event_uncore $PAPI_COMPONENTS evfit sysdetect "],
+		[*" $evfit_name "*], [continue])
+	AS_CASE([" $evfit_offered "],
+		[*" $evfit_name "*], [PAPI_COMPONENTS="$PAPI_COMPONENTS $evfit_name"],
+		[AC_MSG_ERROR([PAPI $PAPI_VERSION has no component named $evfit_name. It has: $evfit_offered])])
+done
+AC_DEFINE_UNQUOTED([EVFIT_PAPI_COMPONENT_NAMES],
+	["perf_event perf_event_uncore $PAPI_COMPONENTS evfit sysdetect"], [The components in this build.])
+])
+
 # EVFIT_PAPI: chooses PAPI's source and records how it is to be configured.
 AC_DEFUN([EVFIT_PAPI], [
-AC_ARG_WITH([papi], [AS_HELP_STRING([--with-papi=7.0|7.2|TARBALL|DIR],
-	[PAPI's source (default: the installed PAPI's version, else the newest to be had)])])
-AC_ARG_WITH([papi-components], [AS_HELP_STRING([--with-papi-components=LIST],
-	[more of PAPI's components, such as "rapl net"])])
+AC_ARG_WITH([papi], [AS_HELP_STRING([--with-papi=7.0|7.1|7.2|TARBALL|DIR],
+	[PAPI's source (default: 7.2, which also runs programs built for older versions)])])
+AC_ARG_ENABLE([untested-papi], [AS_HELP_STRING([--enable-untested-papi],
+	[accept the source of a PAPI that is newer than any that evfit was tested with])])
 AC_ARG_VAR([PAPI_CFLAGS], [C flags for PAPI's and libpfm4's own files (default: CFLAGS, less
 	warnings, sanitizers and coverage)])
 
 AS_CASE([$with_papi],
 	[no], [AC_MSG_ERROR([evfit cannot be built without PAPI])],
-	[yes|''], [with_papi=auto])
+	[yes|''], [with_papi=newest])
 PAPI_SOURCE=$("$srcdir/build-aux/papi-source" find "$with_papi") &&
 PAPI_VERSION=$("$srcdir/build-aux/papi-source" version "$PAPI_SOURCE") ||
 	AC_MSG_ERROR([no usable source of PAPI])
+"$srcdir/build-aux/papi-source" is-tested "$PAPI_VERSION" || test "$enable_untested_papi" = yes ||
+	AC_MSG_ERROR([evfit has not been tested with PAPI $PAPI_VERSION. To try it, add --enable-untested-papi])
 
-AS_CASE([$with_papi_components], [yes|no], [with_papi_components=])
-# Debian's libpapi exports sde's entry points, and its tools need them.
-PAPI_COMPONENTS=sde
-for evfit_name in $(echo "$with_papi_components" | tr , ' '); do
-	AS_CASE([" perf_event perf_event_uncore $PAPI_COMPONENTS evfit sysdetect "],
-		[*" $evfit_name "*], [continue])
-	"$srcdir/build-aux/papi-source" has-component "$PAPI_SOURCE" "$evfit_name" ||
-		AC_MSG_ERROR([PAPI $PAPI_VERSION has no component named $evfit_name])
-	PAPI_COMPONENTS="$PAPI_COMPONENTS $evfit_name"
-done
+EVFIT_PAPI_COMPONENTS
 
 AS_IF([test -z "$PAPI_CFLAGS"], [
 	for evfit_flag in $CFLAGS; do

@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "deferred.h"
 #include "names.h"
 #include "presets.h"
 
@@ -113,6 +114,7 @@ static int look_up(const char *name, int *event_code)
 	/* The stock uncore component would copy it into a fixed buffer on its stack. */
 	if (strnlen(event, EVFIT_NAME_MAX + 1) > EVFIT_NAME_MAX)
 		return names_lookup(event, &unused);
+	start_components_for(name);
 	result = _papi_hwi_native_name_to_code(name, event_code);
 	/* Core offers a name with no prefix to every component, and returns the last one's error.
 	 */

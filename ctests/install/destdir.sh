@@ -20,7 +20,7 @@ files_are_for_everybody_whatever_the_umask() {
 }
 
 nothing_shadows_the_systems_papi_or_libpfm() {
-	assert_equal "$(find "$stage" -path "$papi" -prune -o \( -iname 'papi*' -o -name 'f*papi.h' \
+	assert_equal "$(find "$stage" -path "$papi" -prune -o \( -iname 'papi*' ! -name '*.md' -o -name 'f*papi.h' \
 		-o -name 'libpapi*' -o -name '*pfm*' -o -name '*sde*' \) -print)" ""
 }
 

@@ -13,7 +13,7 @@ source "$here/product.sh"
 the_demo_counts_in_a_fresh_clone() {
 	git clone "file://$EVFIT_SRCDIR" clone
 	clone/build-aux/papi-source unpack "$EVFIT_PAPI_SOURCE" papi-source
-	clone/bootstrap demo --prefix="$prefix" --with-papi=papi-source --with-papi-components=rapl | tee demo
+	clone/bootstrap demo --prefix="$prefix" --with-papi=papi-source --with-papi-components=appio | tee demo
 	assert_triad "$(cat demo)"
 	assert_equal "$(git -C clone status --short)" ""
 }
@@ -21,7 +21,7 @@ the_demo_counts_in_a_fresh_clone() {
 installs_from_the_clone() {
 	make -C clone/build install
 	rm -rf clone papi-source
-	assert_equal "$(component_names "$papi")" "perf_event perf_event_uncore sde rapl evfit sysdetect"
+	assert_contains "$(component_names "$papi")" "perf_event perf_event_uncore sde appio coretemp"
 }
 
 run_case the_demo_counts_in_a_fresh_clone

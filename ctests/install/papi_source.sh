@@ -42,17 +42,16 @@ a_damaged_cache_is_replaced() {
 	cmp "$(papi_source find "$EVFIT_PAPI_VERSION")" "$EVFIT_PAPI_SOURCE"
 }
 
-the_default_is_the_installed_version() {
-	serve_release
-	mock papi_version "echo PAPI Version: $EVFIT_PAPI_VERSION.1.0"
-	assert_equal "$(papi_source find auto)" "$(realpath "$cached")"
+the_default_is_the_newest_whatever_is_installed() {
+	serve /nonexistent
+	mock papi_version "echo PAPI Version: 7.0.0.0"
+	assert_refused "cannot get PAPI 7.2" papi_source find newest
 }
 
-else_the_default_is_what_can_be_had() {
-	serve_release
-	mock papi_version "echo PAPI Version: 6.0.0.1"
-	assert_equal "$(papi_source find auto 2>errors)" "$(realpath "$cached")"
-	assert_contains "$(cat errors)" "the installed PAPI 6.0"
+a_later_version_builds_only_when_asked() {
+	fake_tree later 7.9.0.0
+	mkdir build && cd build
+	assert_refused "--enable-untested-papi" "$EVFIT_SRCDIR/configure" --with-papi=../later
 }
 
 a_wrong_checksum_is_refused() {
@@ -79,8 +78,7 @@ a_directory_and_a_tarball_are_alike() {
 	tar -czf "my papi.tgz" "my papi"
 	for source in "my papi" "my papi.tgz"; do
 		assert_equal "$(papi_source version "$(papi_source find "$source")")" 7.1
-		papi_source has-component "$source" rapl
-		assert_refused "" papi_source has-component "$source" nosuch
+		assert_equal "$(papi_source components "$source")" rapl
 		papi_source unpack "$source" "$source.copy"
 		cmp "my papi/src/configure.in" "$source.copy/src/configure.in"
 	done
@@ -89,8 +87,8 @@ a_directory_and_a_tarball_are_alike() {
 
 run_case a_download_is_cached
 run_case a_damaged_cache_is_replaced
-run_case the_default_is_the_installed_version
-run_case else_the_default_is_what_can_be_had
+run_case the_default_is_the_newest_whatever_is_installed
+run_case a_later_version_builds_only_when_asked
 run_case a_wrong_checksum_is_refused
 run_case no_network_gives_the_way_round
 run_case other_things_are_refused

@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // A case for each patch to PAPI's core. It links libpapi.a, since the other tests use libpapi.so.
+#include <config.h>
 #include <evfit.h>
+#include <fcntl.h>
 #include <stdatomic.h>
 
 #include "../live/live.h"
+#include "deferred.h"
 
 #ifdef PAPI_MAX_COMP_QUALS
 #define PAPI_EVENTS_IN_DERIVED_EVENT 8 // from papi_internal.h, which needs PAPI's whole build
@@ -133,6 +136,49 @@ static void enumeration_starts_with_no_event_known(void)
 	assert_ok(PAPI_add_event(empty_set(), code));
 }
 
+static int deferred_components(void)
+{
+	int count = 0;
+
+	for (int component = 0; component < PAPI_num_components(); component++)
+		count += evfit_hook_is_deferred(component);
+	return count;
+}
+
+static void components_start_at_their_first_use(void)
+{
+	const int null = open("/dev/null", O_WRONLY | O_CLOEXEC);
+	long long written;
+	int waiting, set = PAPI_NULL;
+
+	if (!strstr(EVFIT_PAPI_COMPONENT_NAMES, " io ") || access("/proc/self/io", R_OK) != 0)
+		test_skip("this build has no io component, or this kernel no /proc/self/io");
+	init_papi();
+	waiting = deferred_components();
+	assert_in_range(waiting, 6, 11);
+	assert_counts_faults(set_of("page-faults"));
+	assert_papi(PAPI_query_named_event("nonesuch"), PAPI_ENOEVNT);
+	assert_int_equal(deferred_components(), waiting);
+
+	assert_ok(PAPI_create_eventset(&set));
+	assert_ok(PAPI_add_named_event(set, "io:::wchar"));
+	assert_int_equal(deferred_components(), waiting - 1);
+	assert_ok(PAPI_start(set));
+	assert_int_equal(write(null, "12345", 5), 5);
+	assert_ok(PAPI_stop(set, &written));
+	assert_int_equal(written, 5);
+
+	assert_int_equal(PAPI_get_component_info(PAPI_get_component_index("net"))->disabled, 0);
+	assert_int_equal(deferred_components(), waiting - 2);
+
+	PAPI_shutdown();
+	init_papi();
+	assert_int_equal(deferred_components(), waiting);
+	assert_ok(PAPI_query_named_event("wchar"));
+	assert_ok(PAPI_query_named_event("lo:rx:bytes"));
+	assert_ok(PAPI_query_named_event("TOTAL"));
+}
+
 static const struct test_case cases[] = {
 	TEST(adds_that_core_refuses_are_explained, AS_CALLER),
 	TEST(names_are_looked_up_safely, AS_CALLER),
@@ -143,6 +189,7 @@ static const struct test_case cases[] = {
 	TEST(a_user_event_is_removed_whole, AS_CALLER),
 	TEST(the_table_of_sets_grows_under_a_reader, AS_CALLER),
 	TEST(enumeration_starts_with_no_event_known, AS_CALLER),
+	TEST(components_start_at_their_first_use, AS_CALLER),
 };
 
 LIVE_MAIN(cases)
