@@ -35,7 +35,11 @@ struct evfit_cpu {
 	char name[96];
 	uint32_t machine_type; /* s390: such as 3931 */
 	uint32_t generation;   /* s390: 13 for z13 and so on; 0 if unknown */
-	uint32_t mhz;	       /* s390; 0 if unknown */
+	uint32_t mhz;	       /* as /proc/cpuinfo gives it; 0 if unknown */
+	uint32_t family;       /* x86; on Arm the implementer */
+	uint32_t model;	       /* x86; on Arm the part */
+	uint32_t stepping;     /* x86; on Arm 0x12 for r1p2 */
+	bool smt;	       /* x86: a core has several threads online */
 	bool has_l3;
 };
 

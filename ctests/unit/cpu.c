@@ -37,6 +37,18 @@ static void vendors_are_told_apart(void)
 	assert_cpu("", EVFIT_VENDOR_OTHER, "unknown CPU");
 }
 
+static void models_are_read(void)
+{
+	const struct evfit_cpu intel =
+		parsed("vendor_id\t: GenuineIntel\ncpu family\t: 6\nmodel\t\t: 85\n"
+		       "model name\t: Xeon\nstepping\t: 7\nsiblings\t: 40\ncpu cores\t: 20\n");
+	const struct evfit_cpu arm = parsed("CPU implementer\t: 0x41\nCPU variant\t: 0x1\n"
+					    "CPU part\t: 0xd49\nCPU revision\t: 2\n");
+
+	assert_true(intel.family == 6 && intel.model == 85 && intel.stepping == 7 && intel.smt);
+	assert_true(arm.family == 0x41 && arm.model == 0xd49 && arm.stepping == 0x12 && !arm.smt);
+}
+
 static struct evfit_cpu s390_of_type(uint32_t type)
 {
 	char cpuinfo[512];
@@ -96,6 +108,7 @@ static void an_inner_launcher_gives_the_rank(void)
 
 static const struct test_case cases[] = {
 	TEST(vendors_are_told_apart, AS_CALLER),
+	TEST(models_are_read, AS_CALLER),
 	TEST(s390_types_give_the_generation, AS_CALLER),
 	TEST(service_levels_give_both_facilities, AS_CALLER),
 	TEST(an_inner_launcher_gives_the_rank, AS_CALLER),

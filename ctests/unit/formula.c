@@ -67,7 +67,7 @@ static void malformed_formulas_are_refused(void)
 		{ "", "one value" },	     { "N0|N1|", "one value" },
 		{ "N0|+|", "two operands" }, { "N0+N1", "two operands" },
 		{ "N3|", "more events" },    { "N|", "no term" },
-		{ "N0|1.5|*|", "no term" },  { "N0|99999999999999999999|*|", "no term" },
+		{ "N0|1,5|*|", "no term" },  { "N0|1e999|*|", "no term" },
 	};
 	struct formula formula;
 	char chain[1024] = "N0";
@@ -78,7 +78,7 @@ static void malformed_formulas_are_refused(void)
 		assert_int_equal(value_of(chain, 1, 0, 0), i + 1);
 		text_append(chain, sizeof(chain), "|1|+");
 	}
-	assert_refused(formula_parse(chain, 3, &formula), EVFIT_EINVALID, "160 steps");
+	assert_refused(formula_parse(chain, 3, &formula), EVFIT_EINVALID, "256 steps");
 }
 
 static void brackets_stand_only_where_needed(void)

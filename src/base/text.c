@@ -6,8 +6,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <locale.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -116,6 +118,25 @@ bool text_to_hex(const char *text, uint64_t *number)
 	const char *digits = text_after(text, "0x");
 
 	return digits_to_number(digits ? digits : text, 16, number);
+}
+
+double text_to_real(const char *text)
+{
+	const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+	const double number = strtod_l(text, NULL, plain);
+
+	freelocale(plain);
+	return number;
+}
+
+void text_append_real(char *text, size_t size, double number)
+{
+	const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+	const locale_t before = uselocale(plain);
+
+	text_append(text, size, "%.15g", number);
+	uselocale(before);
+	freelocale(plain);
 }
 
 bool file_read(const char *path, char *text, size_t size)

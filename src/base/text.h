@@ -26,6 +26,10 @@ bool text_to_number(const char *text, uint64_t *number);
 /* The whole text as hexadecimal, with or without 0x. */
 bool text_to_hex(const char *text, uint64_t *number);
 
+/* These two use a decimal point, whatever the program's locale. */
+double text_to_real(const char *text);
+void text_append_real(char *text, size_t size, double number);
+
 /* Reads the start of a file, without the white space at its end. On failure errno says why. */
 bool file_read(const char *path, char *text, size_t size);
 int32_t file_read_int(const char *path, int32_t otherwise);

@@ -10,6 +10,8 @@ src_libinternal_la_SOURCES += \
 	src/event/event.h \
 	src/event/formula.c \
 	src/event/formula.h \
+	src/event/formula_parse.c \
+	src/event/formula_print.c \
 	src/event/generic.c \
 	src/event/generic.h \
 	src/event/libpfm.c \

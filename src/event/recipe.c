@@ -35,7 +35,7 @@ static int add_term(struct expansion *expansion, const char *name)
 				    "the formula needs more than %d events", EVFIT_TERMS_MAX);
 	if (index == expansion->term_count)
 		expansion->terms[expansion->term_count++] = event;
-	return formula_append(&expansion->formula, (struct step){ OP_TERM, index });
+	return formula_append_term(&expansion->formula, index);
 }
 
 /* A definition's modifiers join each term's own: :u on a term with :k would count both. */
@@ -67,9 +67,12 @@ static int expand_definition(struct expansion *expansion, const struct evfit_def
 			     const char *modifiers, int depth)
 {
 	const char *postfix = definition->postfix ? definition->postfix : "N0";
+	const bool has_floor = !definition->is_signed && strchr(postfix, OP_SUBTRACT);
 	struct formula formula;
 	int status = formula_parse(postfix, definition->term_count, &formula);
 
+	if (status == EVFIT_OK && has_floor)
+		status = formula_append_number(&expansion->formula, 0);
 	if (!expansion->description)
 		expansion->description = definition->description;
 	if (!expansion->note)
@@ -82,13 +85,13 @@ static int expand_definition(struct expansion *expansion, const struct evfit_def
 			status = formula_append(&expansion->formula, step);
 			continue;
 		}
-		snprintf(term, sizeof(term), "%s%s", definition->terms[step.operand], modifiers);
+		snprintf(term, sizeof(term), "%s%s", definition->terms[step.term], modifiers);
 		status = expand(expansion, term, depth + 1);
 		if (status != EVFIT_OK)
 			refusal_about(term);
 	}
-	if (status == EVFIT_OK && !definition->is_signed && strchr(postfix, OP_SUBTRACT))
-		status = formula_append(&expansion->formula, (struct step){ OP_FLOOR, 0 });
+	if (status == EVFIT_OK && has_floor)
+		status = formula_append_operation(&expansion->formula, OP_MAX);
 	return status;
 }
 

@@ -41,14 +41,31 @@ static uint64_t number_after(const char *text, const char *label, int base)
 	return found ? strtoull(found + strlen(label), NULL, base) : 0;
 }
 
+/* The whole part of a decimal or hexadecimal value; 0 if there is none. */
+static uint32_t cpuinfo_number(const char *cpuinfo, const char *key)
+{
+	char value[32];
+
+	if (!cpuinfo_value(cpuinfo, key, value, sizeof(value)))
+		return 0;
+	return (uint32_t)strtoul(value, NULL, 0);
+}
+
+static void parse_x86(const char *cpuinfo, enum evfit_vendor vendor, struct evfit_cpu *cpu)
+{
+	cpu->vendor = vendor;
+	cpu->family = cpuinfo_number(cpuinfo, "cpu family");
+	cpu->model = cpuinfo_number(cpuinfo, "model");
+	cpu->stepping = cpuinfo_number(cpuinfo, "stepping");
+	cpu->mhz = cpuinfo_number(cpuinfo, "cpu MHz");
+	cpu->smt = cpuinfo_number(cpuinfo, "siblings") > cpuinfo_number(cpuinfo, "cpu cores");
+}
+
 static void parse_s390(const char *cpuinfo, struct evfit_cpu *cpu)
 {
-	char mhz[32];
-
 	cpu->vendor = EVFIT_VENDOR_S390;
 	cpu->machine_type = (uint32_t)number_after(cpuinfo, "machine = ", 10);
-	if (cpuinfo_value(cpuinfo, "cpu MHz static", mhz, sizeof(mhz)))
-		cpu->mhz = (uint32_t)strtoul(mhz, NULL, 10);
+	cpu->mhz = cpuinfo_number(cpuinfo, "cpu MHz static");
 	for (size_t i = 0; i < ARRAY_SIZE(s390_generations); i++)
 		if (cpu->machine_type == s390_generations[i].types[0] ||
 		    cpu->machine_type == s390_generations[i].types[1])
@@ -69,19 +86,24 @@ void cpu_parse(const char *cpuinfo, struct evfit_cpu *cpu)
 	cpuinfo_value(cpuinfo, "model name", cpu->name, sizeof(cpu->name));
 	cpuinfo_value(cpuinfo, "vendor_id", vendor, sizeof(vendor));
 	if (strcmp(vendor, "GenuineIntel") == 0) {
-		cpu->vendor = EVFIT_VENDOR_INTEL;
+		parse_x86(cpuinfo, EVFIT_VENDOR_INTEL, cpu);
 	} else if (strcmp(vendor, "AuthenticAMD") == 0 || strcmp(vendor, "HygonGenuine") == 0) {
-		cpu->vendor = EVFIT_VENDOR_AMD;
+		parse_x86(cpuinfo, EVFIT_VENDOR_AMD, cpu);
 	} else if (strcmp(vendor, "IBM/S390") == 0) {
 		parse_s390(cpuinfo, cpu);
 	} else if (cpuinfo_value(cpuinfo, "CPU implementer", vendor, sizeof(vendor))) {
 		cpu->vendor = EVFIT_VENDOR_ARM;
+		cpu->family = cpuinfo_number(cpuinfo, "CPU implementer");
+		cpu->model = cpuinfo_number(cpuinfo, "CPU part");
+		cpu->stepping = cpuinfo_number(cpuinfo, "CPU variant") << 4 |
+				cpuinfo_number(cpuinfo, "CPU revision");
 		cpuinfo_value(cpuinfo, "CPU part", part, sizeof(part));
 		snprintf(cpu->name, sizeof(cpu->name), "Arm (implementer %s, part %s)", vendor,
 			 part);
 	} else if (cpuinfo_value(cpuinfo, "cpu", cpu->name, sizeof(cpu->name)) &&
 		   text_after(cpu->name, "POWER")) {
 		cpu->vendor = EVFIT_VENDOR_POWER;
+		cpu->mhz = cpuinfo_number(cpuinfo, "clock");
 	}
 }
 
