@@ -61,6 +61,7 @@ include components/evfit/local.mk
 include utils/local.mk
 include ctests/support/local.mk
 include ctests/unit/local.mk
+include ctests/access/local.mk
 include ctests/live/local.mk
 include ctests/sim/local.mk
 include ctests/cli/local.mk
@@ -75,7 +76,7 @@ include packaging/local.mk
 include build-aux/lint.mk
 
 # `make check-live` runs the tests of ctests/live alone, and so on.
-tier_targets = check-unit check-live check-sim check-cli check-mem
+tier_targets = check-unit check-access check-live check-sim check-cli check-mem
 .PHONY: $(tier_targets)
 $(tier_targets):
 	$(AM_V_at)$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(filter ctests/$(@:check-%=%)/%,$(TESTS))'

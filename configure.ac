@@ -29,6 +29,7 @@ AC_SEARCH_LIBS([dlsym], [dl])
 
 EVFIT_PAPI
 
+EVFIT_ZYDIS
 EVFIT_OPTIONAL_LIBRARY([libdw], [elfutils/libdwfl.h], [dwfl_begin], [-ldw -lelf],
 	[source lines in memory reports])
 EVFIT_OPTIONAL_LIBRARY([jansson], [jansson.h], [json_loadf], [-ljansson],

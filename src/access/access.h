@@ -6,6 +6,7 @@
 #ifndef EVFIT_ACCESS_ACCESS_H
 #define EVFIT_ACCESS_ACCESS_H
 
+#include "access/plan.h"
 #include "evfit.h"
 
 enum instruction_set {
@@ -16,8 +17,8 @@ enum instruction_set {
 
 enum {
 	/* How much code to give access_plan(), on each side of the interrupted address. */
-	ACCESS_CODE_BEFORE = 1024,
-	ACCESS_CODE_AFTER = 1024,
+	ACCESS_CODE_BEFORE = 4096,
+	ACCESS_CODE_AFTER = 4096,
 	/* How much of the top of the stack to sample. */
 	ACCESS_STACK_BYTES = 256,
 	ACCESS_REGISTERS = 34,
@@ -36,23 +37,18 @@ struct thread_state {
 	size_t stack_size;
 };
 
-/* Plain data, which holds wherever the same code is mapped. */
-struct access_plan {
-	uint64_t words[32];
-};
-
 /* Loads the decoder, or refuses. Call it before the rest, and not from a signal handler. */
 int access_prepare(enum instruction_set set);
 /* For sample_regs_user. */
 uint64_t access_registers(enum instruction_set set);
 
 /* These two neither allocate nor lock. */
-void access_plan(enum instruction_set set, const struct code_window *code, uint64_t ip,
+void access_plan(enum instruction_set set, const struct code_window *window, uint64_t ip,
 		 struct access_plan *plan);
 /*
  * Takes the interrupted address from `sample->ip`. If an access explains the sample, that becomes
  * its instruction's, and address, access, size, base, displacement and exact are set. Sets `caller`
- * where it is known.
+ * where it is known. `sample->time` decides between the source and the destination of a copy.
  */
 void access_resolve(const struct access_plan *plan, const struct thread_state *state,
 		    struct evfit_sample *sample);
