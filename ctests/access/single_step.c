@@ -134,7 +134,8 @@ static void match_a_pattern(void)
 	regex_t pattern;
 
 	regcomp(&pattern, "(ab|c+)[0-9]$", REG_EXTENDED);
-	regexec(&pattern, "xxabccc7", 0, NULL, 0);
+	if (regexec(&pattern, "xxabccc7", 0, NULL, 0) != 0)
+		_exit(1);
 	regfree(&pattern);
 }
 
