@@ -93,9 +93,6 @@ EVFIT_API uint32_t evfit_default_domain(void);
 /* Drops all cached probes, in case the process's privileges have changed. */
 EVFIT_API void evfit_forget_probes(void);
 
-/* The process's rank in its MPI or Slurm job, or -1. */
-EVFIT_API long evfit_rank(void);
-
 /* libpfm4 */
 
 struct evfit_table {

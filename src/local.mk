@@ -8,9 +8,13 @@ EXTRA_DIST += src/libevfit.map
 # The component and the command each have a copy of these, so they keep no state and use only the
 # public header. components/evfit/Rules.evfit lists them too.
 src_libcommon_la_SOURCES = \
+	src/base/cpus.c src/base/cpus.h \
 	src/base/directory.c src/base/directory.h \
 	src/base/json.c src/base/json.h \
+	src/base/rank.c src/base/rank.h \
 	src/base/text.c src/base/text.h \
+	src/event/event_list.c src/event/event_list.h \
+	src/event/terms.c src/event/terms.h \
 	src/decision/render.c src/decision/render.h
 
 src_libinternal_la_SOURCES =

@@ -15,33 +15,27 @@
 #define UNSAFE ";|^@\\"
 #define HOST_ONLY ":H"
 
-static const char *end_of_name(const char *name)
+int list_events(const char *text, struct event_list *list)
 {
-	const char *mark = name + strcspn(name, ",/");
-	/* A breakpoint's one slash comes before its length. */
-	bool has_terms = *mark == '/' && strncasecmp(name, "mem:", 4) != 0;
-	const char *closing = has_terms ? strchr(mark + 1, '/') : NULL;
+	const size_t before = list->count;
+	const char *problem = event_list_add(list, text);
 
-	return strchrnul(closing ? closing : mark, ',');
+	if (problem)
+		return usage_error("'%s': %s", text, problem);
+	if (list->count == before)
+		return usage_error("'%s' names no event", text);
+	return STATUS_OK;
 }
 
-int split_events(const char *list, struct words *names)
+int split_events(const char *text, struct words *names)
 {
-	if (strpbrk(list, "{}"))
-		return usage_error("'%s': leave out the braces; evfit forms the groups itself",
-				   list);
-	for (const char *next = list;; next++) {
-		const char *name = next + strspn(next, " \t\r\n");
-		const char *end = next = end_of_name(name);
+	struct event_list list = { 0 };
+	const int status = list_events(text, &list);
 
-		while (end > name && isspace((unsigned char)end[-1]))
-			end--;
-		if (end == name)
-			return usage_error("'%s' has an empty event name", list);
-		words_add(names, must(strndup(name, (size_t)(end - name))));
-		if (!*next)
-			return STATUS_OK;
-	}
+	for (size_t i = 0; i < list.count; i++)
+		words_add(names, must(strdup(list.entries[i].name)));
+	event_list_free(&list);
+	return status;
 }
 
 static bool opens_the_same(const char *name, const struct evfit_decision *model)

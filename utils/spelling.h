@@ -5,10 +5,13 @@
 
 #include <evfit.h>
 
+#include "event/event_list.h"
 #include "words.h"
 
-/* Adds each name of "a,pmu/b=1,c=2/,d". Returns STATUS_OK, or STATUS_USAGE after a message. */
-int split_events(const char *list, struct words *names);
+/* Adds each name of "a,pmu/b=1,c=2/,{d,e}". Returns STATUS_OK, or STATUS_USAGE after a message. */
+int list_events(const char *text, struct event_list *list);
+/* The same, for the names alone. */
+int split_events(const char *text, struct words *names);
 
 /*
  * A name for the same event that TAU, HPCToolkit and Score-P do not cut up or claim for themselves:

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/directory.h"
+#include "base/rank.h"
 #include "decision/render.h"
 
 #define FORMAT_VERSION 1
@@ -179,7 +180,7 @@ static void print_list(struct json *json, const char *name, const struct entry *
 static void print_report(FILE *out, const char *host)
 {
 	struct json json = json_begin(out, "evfit-run-report", FORMAT_VERSION);
-	const long rank = evfit_rank();
+	const long rank = job_rank();
 
 	json_string(&json, "evfit", evfit_version());
 	json_string(&json, "host", host);

@@ -2,7 +2,8 @@
 # Tests of the evfit command.
 
 cli_tests = ctests/cli/doctor.sh ctests/cli/explain.sh ctests/cli/list.sh ctests/cli/run.sh \
-	ctests/cli/run_report.sh ctests/cli/stat.sh ctests/cli/stat_simulated.sh ctests/cli/usage.sh
+	ctests/cli/run_report.sh ctests/cli/stat.sh ctests/cli/stat_simulated.sh ctests/cli/usage.sh \
+	ctests/cli/perf_terms.sh
 TESTS += $(cli_tests)
 EXTRA_DIST += $(cli_tests) ctests/cli/common.sh ctests/cli/which_papi.c
 

@@ -43,11 +43,10 @@ doctor --json=yes|'--json' takes no value
 list --all -xa|unknown option '-x'
 list a b|one pattern at most
 explain|name an event
-explain cycles,,instructions|empty event name
+explain ,|names no event
 stat|give a command
 stat -e|'-e' needs a value
-stat -e page-faults, true|empty event name
-stat -e {cycles,instructions} true|leave out the braces
+stat -e {cycles,instructions true|no closing brace
 run|give a command
 run --report= true|needs a directory
 END

@@ -43,7 +43,7 @@ ctests_sim_libsimsupport_la_SOURCES = \
 sim_tests = ctests/sim/exclude ctests/sim/groups ctests/sim/hybrid ctests/sim/listing \
 	ctests/sim/memory \
 	ctests/sim/ordinary ctests/sim/pebs ctests/sim/precise ctests/sim/privileges ctests/sim/rdpmc \
-	ctests/sim/s390 ctests/sim/smi
+	ctests/sim/s390 ctests/sim/smi ctests/sim/uncore
 check_PROGRAMS += $(sim_tests)
 TESTS += $(sim_tests)
 
@@ -63,3 +63,4 @@ ctests_sim_privileges_LDADD = $(sim_libs)
 ctests_sim_rdpmc_LDADD = $(sim_libs)
 ctests_sim_s390_LDADD = $(sim_libs)
 ctests_sim_smi_LDADD = $(sim_libs)
+ctests_sim_uncore_LDADD = $(sim_libs)

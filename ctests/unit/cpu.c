@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // What /proc/cpuinfo and /proc/service_levels tell.
 #include "machine/cpu.h"
+#include "base/rank.h"
 #include "unit.h"
 
 static struct evfit_cpu parsed(const char *cpuinfo)
@@ -98,12 +99,16 @@ static void service_levels_give_both_facilities(void)
 static void an_inner_launcher_gives_the_rank(void)
 {
 	clearenv();
-	assert_true(evfit_rank() == -1);
+	assert_true(job_rank() == -1);
 	setenv("SLURM_PROCID", "3", 1);
 	setenv("PMIX_RANK", "none", 1);
-	assert_int_equal(evfit_rank(), 3);
+	assert_int_equal(job_rank(), 3);
 	setenv("PMI_RANK", "17", 1);
-	assert_int_equal(evfit_rank(), 17);
+	assert_int_equal(job_rank(), 17);
+	assert_true(counts_for_node());
+	setenv("SLURM_LOCALID", "0", 1);
+	setenv("OMPI_COMM_WORLD_LOCAL_RANK", "1", 1);
+	assert_false(counts_for_node());
 }
 
 static const struct test_case cases[] = {

@@ -6,6 +6,24 @@
 
 static size_t compared;
 
+// libpfm4 has these wrong for some CPUs.
+static bool is_corrected(const char *name)
+{
+	static const char *const names[] = {
+		"::TOPDOWN:",
+		":STORE_SAMPLE",
+		"::MEM_LOAD_MISC_RETIRED",
+		":UNKNOWN_BRANCH_CYCLES",
+		"::EXE",
+		"::UOPS_RETIRED:MS",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		if (strstr(name, names[i]))
+			return true;
+	return false;
+}
+
 static int compare(const char *name, const char *description, void *unused)
 {
 	const struct event *event;
@@ -14,7 +32,7 @@ static int compare(const char *name, const char *description, void *unused)
 
 	(void)description;
 	(void)unused;
-	if (!oracle_encode(name, &expected))
+	if (is_corrected(name) || !oracle_encode(name, &expected))
 		return 0;
 	event = event_of(name);
 	attr = &event->parts[0].attr;
@@ -95,8 +113,21 @@ __attribute__((unused)) static void skylake_codes_are_intels(void)
 			"type=4 config=0x180010e exclude_hv exclude_guest");
 	assert_opens_as("MEM_TRANS_RETIRED:LOAD_LATENCY:ldlat=30:precise=2",
 			"type=4 config=0x1cd config1=0x1e precise_ip=2 exclude_guest");
-	assert_bad_name("UOPS_ISSUED:BOGUS", EVFIT_EINVALID, "libpfm4 knows the event");
+	assert_opens_as("cpu_clk_unhalted.thread", "type=4 config=0x3c exclude_guest");
+	assert_opens_as("mem_trans_retired.load_latency_gt_32",
+			"type=4 config=0x1cd config1=0x20 precise_ip=2 exclude_guest");
+	assert_bad_name("frontend_retired.latency_ge_2_bubbles_ge_1", EVFIT_EINVALID, "cpu/event=");
+	assert_bad_name("UOPS_ISSUED:BOGUS", EVFIT_EINVALID, "its unit masks are ANY");
 	assert_bad_name("UOPS_ISSUED:ANY:c=256", EVFIT_EINVALID, "libpfm4 knows the event");
+}
+
+__attribute__((unused)) static void wrong_codes_are_corrected(void)
+{
+	fake_intel();
+	force_table("spr");
+	assert_opens_as("topdown.backend_bound_slots", "type=4 config=0x2a4 exclude_guest");
+	assert_opens_as("UOPS_RETIRED:MS:c=1", "type=4 config=0x10004c2 config1=0x8 exclude_guest");
+	assert_opens_as("MEM_TRANS_RETIRED:STORE_SAMPLE", "type=4 config=0x2cd exclude_guest");
 }
 
 #define TABLE(table)                                                                       \
@@ -109,6 +140,7 @@ static const struct test_case cases[] = {
 	TEST(qualifiers_agree, AS_CALLER),
 #if defined(__x86_64__)
 	TEST(skylake_codes_are_intels, AS_CALLER),
+	TEST(wrong_codes_are_corrected, AS_CALLER),
 	TABLE("hsw_ep"),
 	TABLE("skx"),
 	TABLE("icx"),

@@ -13,6 +13,7 @@ unit_tests = \
 	ctests/unit/catalog \
 	ctests/unit/cpu \
 	ctests/unit/error \
+	ctests/unit/event_list \
 	ctests/unit/formula \
 	ctests/unit/generic \
 	ctests/unit/infix \
@@ -44,6 +45,7 @@ ctests_unit_breakpoint_LDADD = $(UNIT_LIBS)
 ctests_unit_catalog_LDADD = $(UNIT_LIBS)
 ctests_unit_cpu_LDADD = $(UNIT_LIBS)
 ctests_unit_error_LDADD = $(UNIT_LIBS)
+ctests_unit_event_list_LDADD = $(UNIT_LIBS)
 ctests_unit_formula_LDADD = $(UNIT_LIBS)
 ctests_unit_generic_LDADD = $(UNIT_LIBS)
 ctests_unit_infix_LDADD = $(UNIT_LIBS)

@@ -29,6 +29,7 @@ struct request {
 	uint8_t min_precise;   /* the lowest level at which the event means anything */
 	bool whole_cpu;	       /* the PMU cannot follow a task */
 	bool kernel_only;      /* it never fires in user mode */
+	bool gauge;	       /* it reads a level, such as a temperature, and does not count */
 	bool sampled;	       /* someone takes its samples, so its period matters */
 };
 

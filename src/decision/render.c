@@ -35,6 +35,7 @@ static size_t attr_fields(const struct perf_event_attr *attr, struct attr_field 
 		{ "exclude_hv", attr->exclude_hv, FLAG },
 		{ "exclude_host", attr->exclude_host, FLAG },
 		{ "exclude_guest", attr->exclude_guest, FLAG },
+		{ "exclude_idle", attr->exclude_idle, FLAG },
 		{ "inherit", attr->inherit, FLAG },
 		{ "pinned", attr->pinned, FLAG },
 		{ "exclusive", attr->exclusive, FLAG },

@@ -7,16 +7,18 @@
 
 #include "base/request.h"
 #include "event/modifiers.h"
+#include "event/terms.h"
 
-#define DRAFT_PARTS_MAX 8
+/* A family such as uncore_cha has a PMU for each core. */
+#define DRAFT_PARTS_MAX 512
 
 struct draft {
-	struct request parts[DRAFT_PARTS_MAX];
-	size_t part_count;
 	struct modifiers modifiers;
 	char description[1024];
 	char unit[32];
 	double scale;
+	size_t part_count;
+	struct request *parts; /* room for DRAFT_PARTS_MAX */
 };
 
 /* Adds a part, on the PMU that serves its type. */
@@ -29,13 +31,18 @@ void draft_describe(struct draft *draft, const char *description);
 int parse_name(char *name, struct draft *draft);
 /* "ADDRESS[/LENGTH][:rwx][:modifiers]" */
 int parse_breakpoint(char *text, struct draft *draft);
-/* "pmu/term,term/modifiers" */
-int parse_pmu_event(char *text, struct draft *draft);
+
+int split_terms(char *text, struct terms *terms);
+/* Gives the terms to the parts of a named event, from `first` on. */
+int apply_terms(const struct terms *terms, struct draft *draft, size_t first);
+int refuse_pmu(const char *name);
 
 /* These return 1, or 0 if the name is not of their kind, or a refusal. It has no modifiers. */
 int find_generic(const char *name, const struct pmu *pmu, struct draft *draft);
 int find_raw(const char *name, const struct pmu *pmu, struct draft *draft);
-int find_alias(const char *name, struct draft *draft);
+int find_native(const char *name, const struct pmu *pmu, struct draft *draft);
+int find_alias(const char *name, const struct terms *terms, struct draft *draft);
+int find_on_pmu(const char *pmu_name, const struct terms *terms, struct draft *draft);
 int find_tracepoint(const char *name, struct draft *draft);
 
 #endif

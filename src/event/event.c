@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/cpus.h"
 #include "base/error.h"
 #include "base/process.h"
 #include "base/text.h"
@@ -64,26 +65,82 @@ static int finish_part(const struct draft *draft, struct request *part)
 	return status;
 }
 
-/* An uncore PMU counts on one CPU of each package, which its cpumask names. */
-static size_t package_cpus(struct request *part, cpu_set_t *cpus)
+/*
+ * An uncore PMU counts on one CPU of each package, which its cpumask names. Writes as many of the
+ * parts as there is room for, and returns their number.
+ */
+static size_t spread_part(struct request part, struct request *parts, size_t room)
 {
-	part->whole_cpu =
-		part->pmu && part->pmu->kind == PMU_OTHER && pmu_cpus(part->pmu, "cpumask", cpus);
-	return part->whole_cpu && part->cpu < 0 ? (size_t)CPU_COUNT(cpus) : 0;
+	cpu_set_t cpus;
+	size_t count = 0;
+
+	part.whole_cpu =
+		part.pmu && part.pmu->kind == PMU_OTHER && pmu_cpus(part.pmu, "cpumask", &cpus);
+	if (!part.whole_cpu) {
+		if (room > 0)
+			parts[0] = part;
+		return 1;
+	}
+	for (part.cpu = 0; part.cpu < CPU_SETSIZE; part.cpu++)
+		if (CPU_ISSET((size_t)part.cpu, &cpus) && count++ < room)
+			parts[count - 1] = part;
+	return count;
+}
+
+static bool is_in_package(const struct request *part, int32_t package)
+{
+	return cpu_package(part->cpu) == package;
+}
+
+bool event_part_covers(const struct event *event, size_t index, int cpu)
+{
+	const struct request *part = &event->parts[index];
+	const int32_t package = cpu_package(cpu);
+	bool first_of_pmu = true;
+
+	for (size_t i = 0; i < index; i++) {
+		if (event->parts[i].pmu != part->pmu)
+			continue;
+		if (is_in_package(&event->parts[i], package))
+			return false;
+		first_of_pmu = false;
+	}
+	if (is_in_package(part, package))
+		return true;
+	/* A PMU for the whole machine names one CPU, and the kernel moves the event there. */
+	for (size_t i = 0; first_of_pmu && i < event->part_count; i++)
+		if (is_in_package(&event->parts[i], package))
+			return false;
+	return first_of_pmu;
+}
+
+static void keep_parts_for_cpu(struct event *event, int32_t cpu, struct request *room)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < event->part_count && count < DRAFT_PARTS_MAX; i++) {
+		if (event_part_covers(event, i, cpu)) {
+			room[count] = event->parts[i];
+			room[count++].cpu = cpu;
+		}
+	}
+	memcpy(event->parts, room, count * sizeof(*room));
+	event->part_count = count;
 }
 
 /* The event, its parts and its texts are one allocation. */
 static struct event *build(const char *name, struct draft *draft)
 {
-	cpu_set_t cpus;
-	const size_t packages = package_cpus(&draft->parts[0], &cpus);
-	const size_t count = packages ? packages : draft->part_count;
 	const size_t name_size = strlen(name) + 1;
 	const size_t description_size = strlen(draft->description) + 1;
-	struct event *event = calloc(1, sizeof(*event) + count * sizeof(struct request) +
-						name_size + description_size);
+	struct event *event;
+	size_t count = 0;
 	char *texts;
 
+	for (size_t i = 0; i < draft->part_count; i++)
+		count += spread_part(draft->parts[i], NULL, 0);
+	event = calloc(1, sizeof(*event) + count * sizeof(struct request) + name_size +
+				  description_size);
 	if (!event)
 		return NULL;
 	event->parts = (struct request *)(event + 1);
@@ -92,32 +149,48 @@ static struct event *build(const char *name, struct draft *draft)
 	event->description = memcpy(texts + name_size, draft->description, description_size);
 	memcpy(event->unit, draft->unit, sizeof(event->unit));
 	event->scale = draft->scale;
-	for (size_t cpu = 0; event->part_count < count; cpu++) {
-		if (!packages) {
-			event->parts[event->part_count++] = draft->parts[cpu];
-		} else if (CPU_ISSET(cpu, &cpus)) {
-			event->parts[event->part_count] = draft->parts[0];
-			event->parts[event->part_count++].cpu = (int32_t)cpu;
-		}
+	for (size_t i = 0; i < draft->part_count; i++) {
+		const size_t room = count - event->part_count;
+		const size_t added =
+			spread_part(draft->parts[i], event->parts + event->part_count, room);
+
+		/* A CPU may have come online since they were counted. */
+		event->part_count += added < room ? added : room;
 	}
+	if (event->parts[0].whole_cpu && draft->modifiers.has_cpu)
+		keep_parts_for_cpu(event, draft->modifiers.cpu, draft->parts);
 	return event;
+}
+
+static int check_parts(const struct event *event)
+{
+	for (size_t i = 1; i < event->part_count; i++)
+		if (event->parts[i].whole_cpu != event->parts[0].whole_cpu)
+			return evfit_refuse(EVFIT_EINVALID, "name one PMU, or one family of them",
+					    "the counts of %s and %s do not add up",
+					    event->parts[0].pmu->id.name,
+					    event->parts[i].pmu->id.name);
+	return EVFIT_OK;
 }
 
 static int parse(const char *name, struct event **event)
 {
-	struct draft draft = { .scale = 1 };
+	struct draft draft = { .scale = 1,
+			       .parts = malloc(DRAFT_PARTS_MAX * sizeof(*draft.parts)) };
 	char copy[EVFIT_NAME_MAX + 1];
-	int status = pmu_load();
+	int status = draft.parts ? pmu_load() : refuse_memory();
 
 	snprintf(copy, sizeof(copy), "%s", name);
 	if (status == EVFIT_OK)
 		status = parse_name(copy, &draft);
 	for (size_t i = 0; status == EVFIT_OK && i < draft.part_count; i++)
 		status = finish_part(&draft, &draft.parts[i]);
-	if (status != EVFIT_OK)
-		return status;
-	*event = build(name, &draft);
-	return *event ? EVFIT_OK : refuse_memory();
+	if (status == EVFIT_OK) {
+		*event = build(name, &draft);
+		status = *event ? check_parts(*event) : refuse_memory();
+	}
+	free(draft.parts);
+	return status;
 }
 
 int name_clean(const char *name, char clean[EVFIT_NAME_MAX + 1])
@@ -154,8 +227,10 @@ int event_resolve(const char *name, const struct event **event)
 	if (*event)
 		return EVFIT_OK;
 	status = parse(clean, &fresh);
-	if (status != EVFIT_OK)
+	if (status != EVFIT_OK) {
+		free(fresh);
 		return status;
+	}
 	*event = find_or_keep(clean, fresh);
 	if (*event != fresh)
 		free(fresh); /* another thread was quicker */

@@ -13,7 +13,7 @@ struct event {
 	const char *description;
 	char unit[32]; /* empty for a number of events */
 	double scale;
-	struct request *parts; /* one for each core type, or for each CPU of an uncore PMU */
+	struct request *parts; /* one for each core type, or for each uncore PMU and package */
 	size_t part_count;
 	struct event *next_in_bucket;
 };
@@ -23,6 +23,9 @@ struct event {
  * gives one pointer. It takes the library lock.
  */
 int event_resolve(const char *name, const struct event **event);
+
+/* Whether a part of an uncore event is one of those that count the package of `cpu`. */
+bool event_part_covers(const struct event *event, size_t index, int cpu);
 
 /* Checks a name against the limits, and copies it without the white space round it. */
 int name_clean(const char *name, char clean[EVFIT_NAME_MAX + 1]);

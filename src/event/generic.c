@@ -49,9 +49,29 @@ static const struct {
 	{ "dummy", NULL, SOFTWARE(DUMMY, "A placeholder that counts nothing") },
 };
 
-/* In the order of the kernel's ids. */
-static const char *const caches[] = { "L1-dcache", "L1-icache", "LLC", "dTLB",
-				      "iTLB",	   "branch",	"node" };
+struct spellings {
+	const char *words[6]; /* the usual one first */
+};
+
+/* In the order of the kernel's ids. perf also calls the last level L2, which it seldom is. */
+static const struct spellings caches[] = {
+	{ { "L1-dcache", "l1-d", "l1d", "L1-data" } },
+	{ { "L1-icache", "l1-i", "l1i", "L1-instruction" } },
+	{ { "LLC" } },
+	{ { "dTLB", "d-tlb", "Data-TLB" } },
+	{ { "iTLB", "i-tlb", "Instruction-TLB" } },
+	{ { "branch", "branches", "bpu", "btb", "bpc" } },
+	{ { "node" } },
+};
+static const struct spellings operations[] = {
+	{ { "load", "loads", "read" } },
+	{ { "store", "stores", "write" } },
+	{ { "prefetch", "prefetches", "speculative-read", "speculative-load" } },
+};
+static const struct spellings results[] = {
+	{ { "refs", "Reference", "ops", "access" } },
+	{ { "misses", "miss" } },
+};
 
 /* For each operation, its accesses and then its misses. */
 static const struct {
@@ -76,7 +96,7 @@ static void plain_event(size_t index, struct generic *generic)
 
 static void cache_event(size_t cache, size_t use, struct generic *generic)
 {
-	snprintf(generic->name, sizeof(generic->name), "%s-%s", caches[cache],
+	snprintf(generic->name, sizeof(generic->name), "%s-%s", caches[cache].words[0],
 		 cache_uses[use].name);
 	generic->description = cache_uses[use].description;
 	generic->type = PERF_TYPE_HW_CACHE;
@@ -96,6 +116,45 @@ bool generic_at(size_t index, struct generic *generic)
 	return true;
 }
 
+/* Takes the longest of the words, which a hyphen or the end must follow. Returns its id, or -1. */
+static int take_word(const char **text, const struct spellings *ids, size_t count)
+{
+	const char *end = *text;
+	int found = -1;
+
+	for (size_t id = 0; id < count; id++) {
+		for (const char *const *word = ids[id].words; *word; word++) {
+			const char *rest = text_after(*text, *word);
+
+			if (rest && rest > end && (*rest == '\0' || (rest[0] == '-' && rest[1]))) {
+				end = rest;
+				found = (int)id;
+			}
+		}
+	}
+	*text = end + (found >= 0 && *end == '-');
+	return found;
+}
+
+/* CACHE-OPERATION-RESULT. As in perf, one of the last two may be left out: loads, and accesses. */
+static bool find_cache_event(const char *name, struct generic *generic)
+{
+	const int cache = take_word(&name, caches, ARRAY_SIZE(caches));
+	int operation;
+	int result;
+	size_t use;
+
+	if (cache < 0 || *name == '\0')
+		return false;
+	operation = take_word(&name, operations, ARRAY_SIZE(operations));
+	result = take_word(&name, results, ARRAY_SIZE(results));
+	if (*name != '\0')
+		return false;
+	use = operation > 0 ? 2 * (size_t)operation : 0;
+	cache_event((size_t)cache, use + (result > 0), generic);
+	return true;
+}
+
 bool generic_find(const char *name, struct generic *generic)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(plain_events); i++) {
@@ -105,15 +164,5 @@ bool generic_find(const char *name, struct generic *generic)
 		    (other_name && text_equal(name, other_name)))
 			return generic_at(i, generic);
 	}
-	for (size_t cache = 0; cache < ARRAY_SIZE(caches); cache++) {
-		const char *rest = text_after(name, caches[cache]);
-
-		for (size_t use = 0; rest && *rest == '-' && use < ARRAY_SIZE(cache_uses); use++) {
-			if (text_equal(rest + 1, cache_uses[use].name)) {
-				cache_event(cache, use, generic);
-				return true;
-			}
-		}
-	}
-	return false;
+	return find_cache_event(name, generic);
 }

@@ -14,6 +14,7 @@
 #include "base/text.h"
 
 #define TABLES_MAX 32
+#define MASKS_SHOWN 300
 #define ALL_LEVELS (PFM_PLM0 | PFM_PLM3 | PFM_PLMH)
 
 static struct evfit_table tables[TABLES_MAX];
@@ -79,13 +80,69 @@ const struct evfit_table *evfit_table(size_t index)
 	return index < table_count ? &tables[index] : NULL;
 }
 
-static int refuse_encoding(int result)
+static int append_mask(const char *name, const char *description, void *masks)
 {
+	const char *mask = strrchr(name, ':') + 1;
+
+	(void)description;
+	if (strlen(masks) + strlen(mask) + sizeof(" ...") >= MASKS_SHOWN) {
+		text_append(masks, MASKS_SHOWN, " ...");
+		return 1;
+	}
+	text_append(masks, MASKS_SHOWN, " %s", mask);
+	return 0;
+}
+
+static int refuse_encoding(const char *name, int result)
+{
+	const char *table_end = strstr(name, "::");
+	const char *start = table_end ? table_end + 2 : name;
+	char event[EVFIT_NAME_MAX + 1];
+	char masks[MASKS_SHOWN] = "";
+
 	if (result == PFM_ERR_NOMEM)
 		return refuse_memory();
-	return evfit_refuse(
-		EVFIT_EINVALID, "see the event's unit masks and modifiers with papi_native_avail",
-		"libpfm4 knows the event, but not in this form: %s", pfm_strerror(result));
+	snprintf(event, sizeof(event), "%.*s", (int)(start + strcspn(start, ":.") - name), name);
+	libpfm_each_qualifier(event, false, append_mask, masks);
+	return evfit_refuse(EVFIT_EINVALID,
+			    "choose a form that papi_native_avail shows, or give the code, such as "
+			    "cpu/event=0xc4,umask=0x10/, which `perf list --details` prints for "
+			    "each of perf's names",
+			    "libpfm4 knows the event, but not in this form: %s%s%s",
+			    pfm_strerror(result), masks[0] ? "; its unit masks are" : "", masks);
+}
+
+/*
+ * Where libpfm4's event and unit mask differ from Intel's, and so count something else. A row stops
+ * applying when libpfm4 is mended.
+ */
+static const struct correction {
+	const char *event, *mask;
+	uint16_t wrong, right;
+	uint16_t config1;
+} corrections[] = {
+	{ "TOPDOWN", "BACKEND_BOUND_SLOTS", 0x0200, 0x02a4, 0 },
+	{ "TOPDOWN", "BAD_SPEC_SLOTS", 0x0400, 0x04a4, 0 },
+	{ "TOPDOWN", "BR_MISPREDICT_SLOTS", 0x0800, 0x08a4, 0 },
+	{ "TOPDOWN", "MEMORY_BOUND_SLOTS", 0x1000, 0x10a4, 0 },
+	{ "MEM_LOAD_MISC_RETIRED", "UC", 0x04c4, 0x04d4, 0 },
+	{ "MEM_TRANS_RETIRED", "STORE_SAMPLE", 0x03cd, 0x02cd, 0 },
+	{ "INT_MISC", "UNKNOWN_BRANCH_CYCLES", 0x07ad, 0x40ad, 0x7 },
+	{ "EXE", "AMX_BUSY", 0x01b7, 0x02b7, 0 },
+	{ "UOPS_RETIRED", "MS", 0x08c2, 0x04c2, 0x8 },
+};
+
+static void correct(const char *name, const char *event, struct perf_event_attr *attr)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(corrections); i++) {
+		const struct correction *row = &corrections[i];
+
+		if ((uint16_t)attr->config == row->wrong && strcmp(event, row->event) == 0 &&
+		    strcasestr(name, row->mask)) {
+			attr->config ^= row->wrong ^ row->right;
+			attr->config1 = row->config1;
+		}
+	}
 }
 
 int libpfm_encode(const char *name, struct encoding *encoding)
@@ -105,12 +162,13 @@ int libpfm_encode(const char *name, struct encoding *encoding)
 	if (result == PFM_SUCCESS)
 		result = pfm_get_pmu_info(event.pmu, &table);
 	if (result != PFM_SUCCESS)
-		return refuse_encoding(result);
+		return refuse_encoding(name, result);
 	if (table.type == PFM_PMU_TYPE_UNCORE)
 		return evfit_refuse(EVFIT_EUNKNOWN,
 				    "add it to a set of PAPI's perf_event_uncore component, or "
 				    "write it as pmu/alias/",
 				    "this is an event of the uncore table %s", table.name);
+	correct(name, event.name, &attr);
 	*encoding = (struct encoding){
 		.type = attr.type,
 		.config = attr.config,

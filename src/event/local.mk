@@ -18,6 +18,7 @@ src_libinternal_la_SOURCES += \
 	src/event/libpfm.h \
 	src/event/modifiers.c \
 	src/event/modifiers.h \
+	src/event/native.c \
 	src/event/parse.c \
 	src/event/pmu_syntax.c \
 	src/event/recipe.c \

@@ -34,9 +34,10 @@ static int set_precise(struct modifiers *modifiers, uint64_t level)
 /* Case tells h from H and p from P. u and k have no twin, so either case will do. */
 static int take_letters(struct modifiers *modifiers, const char *word)
 {
+	const char *letters = modifiers->all_letters ? "uUkKhGHpPDeI" : "uUkKhGHpP";
 	uint64_t precise = 0;
 
-	if (*word == '\0' || word[strspn(word, "uUkKhGHpP")] != '\0')
+	if (*word == '\0' || word[strspn(word, letters)] != '\0')
 		return 0;
 	for (; *word; word++) {
 		if (*word == 'p')
@@ -49,6 +50,12 @@ static int take_letters(struct modifiers *modifiers, const char *word)
 			modifiers->max_precise = true;
 		else if (*word == 'G' || *word == 'H')
 			modifiers->machine.on |= *word == 'G' ? GUEST : HOST;
+		else if (*word == 'D')
+			modifiers->pinned = true;
+		else if (*word == 'e')
+			modifiers->exclusive = true;
+		else if (*word == 'I')
+			modifiers->not_idle = true;
 		else if (*word == 'h')
 			modifiers->domain.on |= EVFIT_DOMAIN_HYPERVISOR;
 		else if (*word == 'k' || *word == 'K')
@@ -173,6 +180,7 @@ int refuse_modifier(const char *word)
 
 int modifiers_take_all(struct modifiers *modifiers, char *words)
 {
+	modifiers->all_letters = true;
 	while (words) {
 		const char *word = text_trim(strsep(&words, ":"));
 		const int taken = modifiers_take(modifiers, word);
@@ -237,6 +245,7 @@ int modifiers_apply(const struct modifiers *modifiers, struct request *request)
 	}
 	attr->pinned = modifiers->pinned;
 	attr->exclusive = modifiers->exclusive;
+	attr->exclude_idle = modifiers->not_idle;
 	request->cpu = modifiers->has_cpu ? modifiers->cpu : -1;
 	return apply_levels(modifiers, request);
 }

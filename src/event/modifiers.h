@@ -19,6 +19,8 @@ struct modifiers {
 	bool max_precise;
 	bool pinned;
 	bool exclusive;
+	bool not_idle;
+	bool all_letters; /* also D, e and I, which in a libpfm4 name are masks and qualifiers */
 	bool has_cpu;
 	int32_t cpu;
 	uint64_t period;

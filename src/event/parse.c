@@ -6,69 +6,15 @@
 #include "base/text.h"
 #include "event/draft.h"
 #include "event/generic.h"
-#include "event/libpfm.h"
 #include "machine/pmu.h"
 
-static void add_encoding(struct draft *draft, const struct encoding *encoding)
+static bool is_perfs_own_name(const char *name)
 {
-	const bool generic =
-		encoding->type == PERF_TYPE_HARDWARE || encoding->type == PERF_TYPE_HW_CACHE;
-	const size_t first = draft->part_count;
+	const char *digits = text_after(name, "r");
+	struct generic generic;
+	uint64_t code;
 
-	if (encoding->any_core_type && first == 0 &&
-	    (encoding->type == PERF_TYPE_RAW || (generic && encoding->config <= UINT32_MAX)))
-		draft_add_core(draft, NULL, encoding->type, encoding->config);
-	else
-		draft_add(draft, encoding->type, encoding->config);
-	for (size_t i = first; i < draft->part_count; i++) {
-		struct request *part = &draft->parts[i];
-
-		part->attr.config1 = encoding->config1;
-		part->attr.config2 = encoding->config2;
-		part->attr.exclude_guest = encoding->exclude_guest;
-		part->attr.precise_ip = encoding->precise;
-		part->min_precise = encoding->precise;
-	}
-	draft_describe(draft, encoding->description);
-}
-
-static bool has_part_of_type(const struct draft *draft, uint32_t type)
-{
-	for (size_t i = 0; i < draft->part_count; i++)
-		if (draft->parts[i].attr.type == type)
-			return true;
-	return false;
-}
-
-/* libpfm4 stops at the first table that has a name, which would count one core type only. */
-static bool find_in_core_type_tables(const char *name, struct draft *draft)
-{
-	const struct evfit_table *table;
-
-	for (size_t i = 0; (table = evfit_table(i)) && draft->part_count < DRAFT_PARTS_MAX; i++) {
-		char qualified[EVFIT_NAME_MAX + 128];
-		struct encoding encoding;
-
-		snprintf(qualified, sizeof(qualified), "%s::%s", table->name, name);
-		if (libpfm_encode(qualified, &encoding) == 1 && !encoding.any_core_type &&
-		    !has_part_of_type(draft, encoding.type))
-			add_encoding(draft, &encoding);
-	}
-	return draft->part_count > 0;
-}
-
-static int find_in_libpfm(const char *name, struct draft *draft)
-{
-	struct encoding encoding;
-	int found;
-
-	if (evfit_core_pmu_count() > 1 && !strstr(name, "::") &&
-	    find_in_core_type_tables(name, draft))
-		return 1;
-	found = libpfm_encode(name, &encoding);
-	if (found == 1)
-		add_encoding(draft, &encoding);
-	return found;
+	return generic_find(name, &generic) || (digits && text_to_hex(digits, &code));
 }
 
 /*
@@ -83,6 +29,7 @@ static int split_modifiers(const char *name, struct modifiers *modifiers, char *
 	rest += strcspn(rest, ":.");
 	snprintf(bare, size, "%.*s", (int)(rest - name), name);
 	text_trim(bare); /* the caller has trimmed its start */
+	modifiers->all_letters = is_perfs_own_name(bare);
 	while (*rest) {
 		const char separator = *rest++;
 		const size_t length = strcspn(rest, ":.");
@@ -113,8 +60,10 @@ static int find_generic_in_perf_table(const char *name, struct draft *draft)
 	return found;
 }
 
-static int refuse_unknown(const char *name)
+static int refuse_unknown(const char *full_name)
 {
+	const char *in_perf_table = text_after(full_name, "perf::");
+	const char *name = in_perf_table ? in_perf_table : full_name;
 	const size_t length = strcspn(name, ":");
 	struct generic generic;
 	char base[sizeof(generic.name)];
@@ -127,7 +76,26 @@ static int refuse_unknown(const char *name)
 			    "no such event");
 }
 
-static int find_word(const char *name, struct draft *draft)
+/* perf's TYPE:CONFIG */
+static int find_numeric(const char *name, struct draft *draft)
+{
+	const size_t length = strcspn(name, ":");
+	char type_text[24];
+	uint64_t type;
+	uint64_t config;
+
+	snprintf(type_text, sizeof(type_text), "%.*s", (int)length, name);
+	if (name[length] == '\0' || length >= sizeof(type_text) ||
+	    !text_to_number(type_text, &type) || type > UINT32_MAX ||
+	    !text_to_number(name + length + 1, &config))
+		return 0;
+	draft_add(draft, (uint32_t)type, config);
+	draft_describe(draft, "An event given by its type and config");
+	return 1;
+}
+
+/* Returns 1, or 0 if there is no such event, or a refusal. */
+static int find_word(const char *name, const struct terms *terms, struct draft *draft)
 {
 	const char *in_perf_table = text_after(name, "perf::");
 	const char *word = in_perf_table ? in_perf_table : name;
@@ -137,28 +105,73 @@ static int find_word(const char *name, struct draft *draft)
 	if (found == 0)
 		found = find_raw(word, NULL, draft);
 	if (found == 0)
-		found = find_in_libpfm(name, draft);
+		found = find_numeric(word, draft);
 	if (found == 0)
-		found = find_alias(word, draft);
+		found = find_native(name, NULL, draft);
+	if (found == 0 && (found = find_alias(word, terms, draft)) != 0)
+		return found;
 	if (found == 0)
 		found = find_tracepoint(word, draft);
-	if (found == 0)
-		return refuse_unknown(word);
-	return found < 0 ? found : EVFIT_OK;
+	if (found > 0 && apply_terms(terms, draft, 0) != EVFIT_OK)
+		return evfit_last_refusal()->status;
+	return found;
 }
 
-int parse_name(char *name, struct draft *draft)
+/* `has_slashes` tells that the name may as well be a PMU's. */
+static int parse_named(char *name, const struct terms *terms, bool has_slashes, struct draft *draft)
 {
 	char bare[EVFIT_NAME_MAX + 1];
 	int status;
 
-	if (text_after(name, "mem:"))
-		return parse_breakpoint(name + strlen("mem:"), draft);
-	if (strchr(name, '/'))
-		return parse_pmu_event(name, draft);
-	if (strchr(name, ','))
-		return evfit_refuse(EVFIT_EINVALID, "add one event at a time",
-				    "a comma stands outside pmu/.../, so this is no single event");
+	if (text_after(name, "mem:")) {
+		status = parse_breakpoint(name + strlen("mem:"), draft);
+		return status == EVFIT_OK ? apply_terms(terms, draft, 0) : status;
+	}
+	status = has_slashes ? find_on_pmu(name, terms, draft) : 0;
+	if (status != 0)
+		return status < 0 ? status : EVFIT_OK;
 	status = split_modifiers(name, &draft->modifiers, bare, sizeof(bare));
-	return status == EVFIT_OK ? find_word(bare, draft) : status;
+	if (status == EVFIT_OK)
+		status = find_word(bare, terms, draft);
+	if (status != 0)
+		return status < 0 ? status : EVFIT_OK;
+	return has_slashes ? refuse_pmu(name) : refuse_unknown(bare);
+}
+
+/* NAME/TERMS/MODIFIERS */
+static int parse_with_terms(char *name, char *slash, struct draft *draft)
+{
+	char *modifiers = slash + 1;
+	char *inside = strsep(&modifiers, "/");
+	struct terms terms;
+	int status;
+
+	*slash = '\0';
+	name = text_trim(name);
+	if (!modifiers || strchr(modifiers, '/') || *name == '\0')
+		return evfit_refuse(
+			EVFIT_EINVALID,
+			"write pmu/term=value/; where a tool splits at commas, separate "
+			"the terms with colons",
+			"the name needs a PMU and exactly two slashes");
+	status = split_terms(inside, &terms);
+	if (status == EVFIT_OK)
+		status = parse_named(name, &terms, true, draft);
+	if (status != EVFIT_OK || *modifiers == '\0')
+		return status;
+	return modifiers_take_all(&draft->modifiers, modifiers + (*modifiers == ':'));
+}
+
+int parse_name(char *name, struct draft *draft)
+{
+	static const struct terms no_terms;
+	char *mark = name + (terms_start(name) - name);
+
+	if (*mark == '/')
+		return parse_with_terms(name, mark, draft);
+	if (*mark != '\0')
+		return evfit_refuse(
+			EVFIT_EINVALID, "add one event at a time",
+			"a comma or a brace stands outside pmu/.../, so this is no single event");
+	return parse_named(name, &no_terms, false, draft);
 }

@@ -6,7 +6,8 @@ src_libinternal_la_SOURCES += \
 	src/machine/cpu.h \
 	src/machine/pmu.c \
 	src/machine/pmu.h \
+	src/machine/pmu_family.c \
+	src/machine/pmu_family.h \
 	src/machine/pmu_terms.c \
 	src/machine/pmu_terms.h \
-	src/machine/rank.c \
 	src/machine/settings.c

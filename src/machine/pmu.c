@@ -215,28 +215,6 @@ const struct pmu *pmu_core(size_t index)
 	return index < list->core_count ? list->cores[index] : NULL;
 }
 
-bool cpu_list_parse(const char *text, cpu_set_t *cpus)
-{
-	char copy[4096];
-	char *rest = copy;
-
-	CPU_ZERO(cpus);
-	snprintf(copy, sizeof(copy), "%s", text);
-	while (rest) {
-		char *to = strsep(&rest, ",");
-		const char *from = strsep(&to, "-");
-		uint64_t first;
-		uint64_t last;
-
-		if (!text_to_number(from, &first) || !text_to_number(to ? to : from, &last) ||
-		    first > last)
-			return false;
-		for (uint64_t cpu = first; cpu <= last && cpu < CPU_SETSIZE; cpu++)
-			CPU_SET((size_t)cpu, cpus);
-	}
-	return true;
-}
-
 bool pmu_cpus(const struct pmu *pmu, const char *file, cpu_set_t *cpus)
 {
 	char text[4096];

@@ -5,6 +5,7 @@
 
 #include <sched.h>
 
+#include "base/cpus.h"
 #include "evfit_private.h"
 
 #define PMU_DIRECTORY "/sys/bus/event_source/devices"
@@ -44,8 +45,5 @@ bool pmu_cpus(const struct pmu *pmu, const char *file, cpu_set_t *cpus);
 bool pmu_is_core_type(const struct pmu *pmu);
 /* False only for a core type of a hybrid CPU that `cpu` is not. */
 bool pmu_serves_cpu(const struct pmu *pmu, int cpu);
-
-/* Parses a list such as "0-3,8". */
-bool cpu_list_parse(const char *text, cpu_set_t *cpus);
 
 #endif

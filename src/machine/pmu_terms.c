@@ -115,6 +115,7 @@ static double read_scale(const char *text)
 bool pmu_alias(const struct pmu *pmu, const char *name, struct alias *alias)
 {
 	char scale[64];
+	char snapshot[8];
 
 	if (!is_alias(name) || !find_entry(pmu, "events", name, alias->name, sizeof(alias->name)) ||
 	    !read_entry(pmu, "events", alias->name, "", alias->terms, sizeof(alias->terms)))
@@ -124,6 +125,8 @@ bool pmu_alias(const struct pmu *pmu, const char *name, struct alias *alias)
 	alias->scale = read_entry(pmu, "events", alias->name, ".scale", scale, sizeof(scale))
 			       ? read_scale(scale)
 			       : 1;
+	alias->snapshot =
+		read_entry(pmu, "events", alias->name, ".snapshot", snapshot, sizeof(snapshot));
 	return true;
 }
 

@@ -18,6 +18,7 @@ struct alias {
 	char terms[256];
 	char unit[32];
 	double scale;
+	bool snapshot;
 };
 
 /* Parses a format file, such as "config:0-7,32-35". */

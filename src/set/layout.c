@@ -57,7 +57,7 @@ static bool request_part(const struct layout *layout, const struct event *event,
 	}
 	if (request->whole_cpu && cpu >= 0) {
 		request->cpu = cpu;
-		return index == 0;
+		return event_part_covers(event, index, cpu);
 	}
 	return event->part_count == 1 ||
 	       pmu_serves_cpu(request->pmu, request->cpu >= 0 ? request->cpu : cpu);

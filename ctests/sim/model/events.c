@@ -67,8 +67,11 @@ static struct perf_event_attr backing_attr(const struct event *event)
 static long open_backing(const struct event *event, int group, unsigned long flags)
 {
 	struct perf_event_attr attr = backing_attr(event);
-	long fd = NEXT(syscall)(SYS_perf_event_open, &attr, event->pid, event->cpu, group, flags);
+	long fd;
 
+	if (event->pmu->driver->flags & CPU_ONLY && setting("own_faults"))
+		return NEXT(syscall)(SYS_perf_event_open, &attr, 0, -1, group, flags);
+	fd = NEXT(syscall)(SYS_perf_event_open, &attr, event->pid, event->cpu, group, flags);
 	if (fd >= 0 || errno != EACCES)
 		return fd;
 	/* The simulated user may do more than the real one: count what the host allows. */

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "base/directory.h"
+#include "base/rank.h"
 #include "commands.h"
 #include "evfit_private.h"
 #include "mem/heap/channel.h"
@@ -71,7 +72,7 @@ static char *join_words(char **words)
 struct run_record describe_run(char **command)
 {
 	static char host[HOST_NAME_MAX + 1];
-	const long rank = evfit_rank();
+	const long rank = job_rank();
 
 	gethostname(host, sizeof(host) - 1);
 	return (struct run_record){

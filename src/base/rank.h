@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* The process's place in a parallel job, as its launcher tells it. */
+#ifndef EVFIT_BASE_RANK_H
+#define EVFIT_BASE_RANK_H
+
+#include <stdbool.h>
+
+/* -1 outside a job. */
+long job_rank(void);
+/*
+ * Whether this process is the one on its node to count what belongs to the whole machine, such as
+ * memory traffic and energy. Where the launcher tells no rank within the node, all say so.
+ */
+bool counts_for_node(void);
+
+#endif
