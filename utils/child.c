@@ -6,49 +6,17 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "commands.h"
 #include "message.h"
+#include "relay.h"
 
-static const int caught[] = { SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2 };
-#define CAUGHT_COUNT ARRAY_SIZE(caught)
-
-static struct sigaction inherited[CAUGHT_COUNT];
-static volatile sig_atomic_t recipient;
-
-static void forward(int signal, siginfo_t *origin, void *context)
-{
-	/* The terminal sends its keys to the whole process group. */
-	bool typed = origin->si_code == SI_KERNEL && signal != SIGHUP;
-	int saved_errno = errno;
-
-	(void)context;
-	if (signal != SIGCHLD && !typed && recipient && origin->si_pid != recipient)
-		kill(recipient, signal);
-	errno = saved_errno;
-}
-
-/* Leaves the signals blocked, since they have no recipient yet. */
-static void catch_signals(sigset_t *former_mask)
-{
-	struct sigaction action = { .sa_sigaction = forward, .sa_flags = SA_SIGINFO | SA_RESTART };
-
-	sigemptyset(&action.sa_mask);
-	for (size_t i = 0; i < CAUGHT_COUNT; i++)
-		sigaddset(&action.sa_mask, caught[i]);
-	sigprocmask(SIG_BLOCK, &action.sa_mask, former_mask);
-	for (size_t i = 0; i < CAUGHT_COUNT; i++)
-		sigaction(caught[i], &action, &inherited[i]);
-}
-
-static void restore_signals(void)
-{
-	for (size_t i = 0; i < CAUGHT_COUNT; i++)
-		sigaction(caught[i], &inherited[i], NULL);
-}
+/* What ended the last child, or 0. */
+static int fatal_signal;
 
 static _Noreturn void await_release(int channel, char **command)
 {
@@ -67,21 +35,14 @@ static _Noreturn void await_release(int channel, char **command)
 int child_spawn(struct child *child, char **command)
 {
 	int ends[2];
-	sigset_t mask;
 
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
 		return failure("cannot start %s: %s", command[0], strerror(errno));
 	fflush(NULL);
-	catch_signals(&mask);
 
-	pid_t pid = fork();
-	int error = errno;
+	const pid_t pid = relay_fork();
+	const int error = errno;
 
-	if (pid > 0)
-		recipient = pid;
-	else
-		restore_signals();
-	sigprocmask(SIG_SETMASK, &mask, NULL);
 	if (pid == 0) {
 		close(ends[0]);
 		await_release(ends[1], command);
@@ -91,6 +52,7 @@ int child_spawn(struct child *child, char **command)
 		close(ends[0]);
 		return failure("cannot start %s: %s", command[0], strerror(error));
 	}
+	relay_start_witness();
 	*child = (struct child){ .pid = pid, .channel = ends[0], .program = command[0] };
 	return STATUS_OK;
 }
@@ -138,19 +100,34 @@ int child_wait(struct child *child, struct rusage *usage)
 {
 	int status;
 
-	/* Forwarding must end while the process id is still the child's. */
 	look_for_end(child, 0);
-	recipient = 0;
+	relay_end();
 
 	pid_t collected = (pid_t)TEMP_FAILURE_RETRY(wait4(child->pid, &status, 0, usage));
 
 	close(child->channel);
-	restore_signals();
+	relay_restore_signals();
 	if (collected < 0)
 		return failure("lost %s: %s", child->program, strerror(errno));
+	fatal_signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
 	if (WIFEXITED(status))
 		return WEXITSTATUS(status);
 	if (WTERMSIG(status) != SIGINT && WTERMSIG(status) != SIGPIPE)
 		failure("%s: %s", child->program, strsignal(WTERMSIG(status)));
 	return STATUS_SIGNAL_BASE + WTERMSIG(status);
+}
+
+void child_imitate_end(int status)
+{
+	sigset_t only;
+
+	if (!fatal_signal || status != STATUS_SIGNAL_BASE + fatal_signal)
+		return;
+	/* A core file of evfit's would replace the program's. */
+	prctl(PR_SET_DUMPABLE, 0);
+	signal(fatal_signal, SIG_DFL);
+	sigemptyset(&only);
+	sigaddset(&only, fatal_signal);
+	sigprocmask(SIG_UNBLOCK, &only, NULL);
+	raise(fatal_signal);
 }

@@ -26,6 +26,8 @@ void child_abandon(struct child *child);
 bool child_has_ended(const struct child *child);
 /* Collects it, and returns its exit status, or 128 plus its signal. `usage` may be NULL. */
 int child_wait(struct child *child, struct rusage *usage);
+/* If `status` tells that a signal killed the last child, evfit dies of the same signal. */
+void child_imitate_end(int status);
 
 /* Says why exec failed, and returns 126 or 127. */
 int exec_failure(const char *program, int error);

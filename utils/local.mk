@@ -6,7 +6,7 @@ utils_evfit_SOURCES = \
 	utils/catalog.c utils/catalog.h utils/child.c utils/child.h utils/commands.h \
 	utils/explain.c utils/installation.c utils/installation.h \
 	utils/list.c utils/main.c utils/message.c utils/message.h utils/refusal.c utils/refusal.h \
-	utils/spelling.c utils/spelling.h utils/suggest.c utils/suggest.h \
+	utils/relay.c utils/relay.h utils/spelling.c utils/spelling.h utils/suggest.c utils/suggest.h \
 	utils/terminal.c utils/terminal.h utils/words.c utils/words.h \
 	utils/doctor/diagnosis.c utils/doctor/diagnosis.h utils/doctor/doctor.c \
 	utils/doctor/findings.c utils/doctor/findings.h \

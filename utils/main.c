@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "child.h"
 #include "commands.h"
 #include "message.h"
 
@@ -79,5 +80,6 @@ int main(int argc, char **argv)
 
 	if (fflush(stdout) != 0 || ferror(stdout))
 		return failure("cannot write the output: %s", strerror(errno));
+	child_imitate_end(status);
 	return status;
 }
