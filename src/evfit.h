@@ -225,15 +225,15 @@ EVFIT_API bool evfit_metric_advice(const struct evfit_metric_result *results, si
 				   const char *command, char *text, size_t size);
 
 /*
- * Memory samples. A sampler takes one of MEM_LOADS, MEM_STORES, MEM_FAULTS and MEM_SAMPLES, which
- * :period=N, :ldlat=CYCLES and :rearm[=PERCENT] may follow. One thread at a time may use it.
+ * Memory samples. A sampler takes one of MEM_TIME, MEM_LOADS, MEM_STORES, MEM_FAULTS and
+ * MEM_SAMPLES, which :period=N, :ldlat=CYCLES and modifiers may follow. One thread at a time may
+ * use it.
  */
 
 enum evfit_source {
 	EVFIT_SOURCE_UNKNOWN,
-	EVFIT_SOURCE_FAULT,   /* a page fault: as a rule, the first touch of the page */
-	EVFIT_SOURCE_REARMED, /* a fault on a page that had been touched before */
-	EVFIT_SOURCE_PEBS,
+	EVFIT_SOURCE_FAULT,    /* a page fault: as a rule, the first touch of the page */
+	EVFIT_SOURCE_PEBS = 3, /* sample files have another meaning for 2 */
 	EVFIT_SOURCE_IBS,
 	EVFIT_SOURCE_POWER,
 	EVFIT_SOURCE_TIME, /* a clock tick, with the access that the thread was waiting for */
@@ -302,20 +302,67 @@ struct evfit_sample {
 struct evfit_sample_totals {
 	uint64_t count; /* of the sampled events: faults, loads, or with IBS all operations */
 	uint64_t delivered;
-	uint64_t discarded; /* IBS samples of other operations than those asked for */
+	uint64_t discarded; /* of other operations than those asked for, or invalid */
 	uint64_t lost;	    /* the ring was full */
 	uint64_t throttled; /* how often the kernel paused the sampling; it produces nothing then */
-	uint64_t rearmed_pages;
+	uint64_t invalid;   /* of the discarded: those that the hardware spoilt */
 	uint64_t time_enabled; /* nanoseconds */
 	uint64_t time_running; /* less where the PMU was shared; nothing is scaled up */
+	uint64_t lost_changes; /* records of forks, execs, exits and mappings */
 };
 
+enum evfit_task_change {
+	EVFIT_TASK_MMAP,
+	EVFIT_TASK_EXEC,
+	EVFIT_TASK_FORK, /* a new thread if pid is parent_pid */
+	EVFIT_TASK_EXIT, /* of one thread */
+};
+
+struct evfit_task_record {
+	enum evfit_task_change change;
+	uint64_t time;
+	uint32_t pid, tid;
+	uint32_t parent_pid, parent_tid; /* fork and exit */
+	uint64_t address, length, offset, inode;
+	uint32_t protection, flags; /* PROT_* and MAP_* */
+	const char *name; /* the mapped path, "//anon" and the like, or the command; never NULL */
+};
+
+/* The record is valid during the call. */
+typedef void evfit_task_visitor(const struct evfit_task_record *record, void *argument);
+
 struct evfit_sampler;
+
+/* Zero it, then set `size`. */
+struct evfit_sampler_options {
+	size_t size;		      /* sizeof(struct evfit_sampler_options) */
+	size_t ring_bytes;	      /* at most, for each ring; 0 for the source's own choice */
+	struct evfit_sampler *output; /* writes to its rings, and is drained with it */
+	evfit_task_visitor *visit;    /* a drain calls it first, for each change to a task */
+	void *argument;
+	uint64_t period;	/* as :period=N; 0 for the name's */
+	uint32_t period_factor; /* multiplies the default periods; 0 is 1 */
+	int signal;		/* sent to the calling thread at each sample; 0 for none */
+};
+
+struct evfit_sample_source {
+	enum evfit_source source;
+	const char *description;
+	const char *limits; /* what it can and cannot see */
+	/* Why MEM_SAMPLES has no hardware, or NULL. The fix is NULL if the machine has none. */
+	const struct evfit_refusal *hardware;
+};
 
 /* `options` may be NULL. The sampler is stopped, or with EVFIT_ON_EXEC waits for the exec. */
 EVFIT_API int evfit_sampler_new(const char *name, const struct evfit_options *options,
 				struct evfit_sampler **sampler);
+EVFIT_API int evfit_sampler_open(const char *name, const struct evfit_options *options,
+				 const struct evfit_sampler_options *sampler_options,
+				 struct evfit_sampler **sampler);
 EVFIT_API void evfit_sampler_free(struct evfit_sampler *sampler);
+/* It lasts as long as the sampler. */
+EVFIT_API const struct evfit_sample_source *
+evfit_sampler_source(const struct evfit_sampler *sampler);
 
 /* Drops what was not drained, and counts from zero. */
 EVFIT_API int evfit_sampler_start(struct evfit_sampler *sampler);
@@ -328,19 +375,12 @@ EVFIT_API int evfit_sampler_fd(struct evfit_sampler *sampler);
 /*
  * Takes up to `capacity` samples and returns their number; fewer means that no more waited. Pass
  * sizeof(struct evfit_sample) as `size`. Samples are in order of time only within one ring.
- * It neither allocates, locks nor calls the kernel, and is safe in a signal handler.
+ * It neither allocates nor locks, and is safe in a signal handler.
  */
 EVFIT_API int evfit_sampler_drain(struct evfit_sampler *sampler, struct evfit_sample *samples,
 				  size_t capacity, size_t size);
 
-/*
- * With :rearm, call this about every EVFIT_REARM_INTERVAL_MS: it makes as many pages fault again as
- * the budget allows. Otherwise it does nothing. Safe in a signal handler, as the next call is.
- */
-#define EVFIT_REARM_INTERVAL_MS 10
-EVFIT_API void evfit_sampler_rearm(struct evfit_sampler *sampler);
-
-/* Pass sizeof(struct evfit_sample_totals) as `size`. */
+/* Pass sizeof(struct evfit_sample_totals) as `size`. Safe in a signal handler. */
 EVFIT_API int evfit_sampler_totals(struct evfit_sampler *sampler,
 				   struct evfit_sample_totals *totals, size_t size);
 

@@ -193,70 +193,8 @@ EVFIT_API int evfit_set_coverage(struct evfit_set *set, int slot, struct evfit_c
 
 /* Memory samples */
 
-struct evfit_memory_source {
-	enum evfit_source source;
-	const char *method; /* how pages are re-armed, such as "userfaultfd"; else NULL */
-	char description[256];
-	char sight[768];       /* what it can and cannot see */
-	char passed_over[768]; /* why hardware is not used, with the fix; else empty */
-};
-
-/* What a sampler for `name` would use. "MEM_SAMPLES:rearm" tells the best that there is. */
-EVFIT_API int evfit_memory_source(const char *name, const struct evfit_options *options,
-				  struct evfit_memory_source *source);
-EVFIT_API const struct evfit_memory_source *
-evfit_sampler_source(const struct evfit_sampler *sampler);
-
-enum evfit_task_change {
-	EVFIT_TASK_MMAP,
-	EVFIT_TASK_EXEC,
-	EVFIT_TASK_FORK, /* a new thread if pid is parent_pid */
-	EVFIT_TASK_EXIT, /* of one thread */
-	EVFIT_TASK_LOST, /* `length` records are missing */
-};
-
-struct evfit_task_record {
-	enum evfit_task_change change;
-	uint64_t time;
-	uint32_t pid, tid;
-	uint32_t parent_pid, parent_tid; /* fork and exit */
-	uint64_t address, length, offset, inode;
-	uint32_t protection, flags; /* PROT_* and MAP_* */
-	const char *name; /* the mapped path, "//anon" and the like, or the command; never NULL */
-};
-
-/* The record is valid during the call. */
-typedef void evfit_task_visitor(const struct evfit_task_record *record, void *argument);
-
-struct evfit_sampler_extras {
-	size_t ring_pages;	   /* for each ring: a power of two, or 0 for the default */
-	evfit_task_visitor *visit; /* evfit_sampler_drain() calls it first; may be NULL */
-	void *argument;
-	int signal;		  /* sent to the calling thread when it should re-arm; 0 for none */
-	uint64_t overflow_period; /* unless 0 the period, and `signal` comes at each sample */
-};
-
-EVFIT_API int evfit_sampler_open(const char *name, const struct evfit_options *options,
-				 const struct evfit_sampler_extras *extras,
-				 struct evfit_sampler **sampler);
-
-/* How many task records found their ring full, with those that no EVFIT_TASK_LOST has told yet. */
-EVFIT_API uint64_t evfit_sampler_lost_changes(const struct evfit_sampler *sampler);
-
-enum evfit_signalled {
-	EVFIT_SIGNALLED_NOTHING,
-	EVFIT_SIGNALLED_REARM,
-	EVFIT_SIGNALLED_SAMPLE,
-};
-
-/* What a signal with this si_fd means for the sampler. */
-EVFIT_API enum evfit_signalled evfit_sampler_signalled(const struct evfit_sampler *sampler, int fd);
-
-/*
- * Where this process's samplers take offers from the programs that they re-arm: see sample/offer.h.
- * It needs no sampler, so ask before the fork. NULL if the method here needs no offer.
- */
-EVFIT_API const char *evfit_rearm_socket(void);
+/* Whether a signal with this si_fd is the sampler's. */
+EVFIT_API bool evfit_sampler_owns(const struct evfit_sampler *sampler, int fd);
 
 /*
  * Gives a decision another name, one more note, or both; NULL leaves either out. The rule must be

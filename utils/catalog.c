@@ -66,24 +66,23 @@ void catalog_each_defined(catalog_visitor *visit, void *argument)
 static void each_memory_event(const struct walk *walk)
 {
 	static const char *const names[] = {
-		MEMORY_COMPONENT "MEM_SAMPLES",
-		MEMORY_COMPONENT "MEM_LOADS",
-		MEMORY_COMPONENT "MEM_STORES",
+		MEMORY_COMPONENT "MEM_TIME",   MEMORY_COMPONENT "MEM_SAMPLES",
+		MEMORY_COMPONENT "MEM_LOADS",  MEMORY_COMPONENT "MEM_STORES",
 		MEMORY_COMPONENT "MEM_FAULTS",
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
-		struct evfit_memory_source source;
-		bool works =
-			evfit_memory_source(without_table(names[i]), NULL, &source) == EVFIT_OK;
+		struct evfit_sampler *sampler = NULL;
+		bool works = evfit_sampler_new(names[i], NULL, &sampler) == EVFIT_OK;
 		const struct catalog_entry entry = {
 			.name = names[i],
-			.description = works ? source.description : "",
+			.description = works ? evfit_sampler_source(sampler)->description : "",
 			.kind = KIND_MEMORY,
 			.works = works,
 		};
 
 		walk->visit(&entry, walk->argument);
+		evfit_sampler_free(sampler);
 	}
 }
 

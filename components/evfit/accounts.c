@@ -38,7 +38,6 @@ static void note_derived_events(struct control *control)
 
 void accounts_start(struct control *control)
 {
-	control->rearming_mark = memory_rearming_mark();
 	if (!report_wanted())
 		return;
 	/* What a forked child finds here is its parent's. */
@@ -52,7 +51,6 @@ void accounts_stop(struct control *control)
 {
 	struct evfit_coverage run;
 
-	control->perturbed |= memory_rearmed_since(control->rearming_mark);
 	for (int i = 0; report_wanted() && i < control->position_count; i++)
 		if (control->positions[i].native &&
 		    evfit_set_coverage(control->set, i, &run) == EVFIT_OK)
@@ -67,12 +65,6 @@ static int explain(const struct control *control, int position, const hwi_preset
 	if (status == EVFIT_OK && derived)
 		evfit_decision_amend(*decision, stands_for_derived ? derived->symbol : NULL, NULL,
 				     derived->note);
-	if (status == EVFIT_OK &&
-	    (control->perturbed ||
-	     (control->running && memory_rearmed_since(control->rearming_mark))))
-		evfit_decision_amend(*decision, NULL, "perturbed",
-				     "perturbed: a memory event with :rearm made pages fault again "
-				     "while this was counted");
 	return status;
 }
 

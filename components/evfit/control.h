@@ -27,8 +27,6 @@ struct control {
 	struct position *positions;
 	int position_count;
 	bool running;
-	unsigned int rearming_mark; /* at the last start */
-	bool perturbed;		    /* pages were re-armed during a run that has ended */
 
 	struct evfit_options options;
 	pid_t task;	/* that it is attached to, or 0 */

@@ -15,8 +15,4 @@ void memory_close_accounts(void);
 int memory_explain(const EventSetInfo_t *event_set, int position, struct evfit_decision **decision);
 int memory_explain_name(const char *name, struct evfit_decision **decision);
 
-/* Take a mark at a run's start, to learn later whether any thread has re-armed pages since. */
-unsigned int memory_rearming_mark(void);
-bool memory_rearmed_since(unsigned int mark);
-
 #endif

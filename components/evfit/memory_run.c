@@ -2,28 +2,8 @@
 /* A memory set's runs, signals and samples. All but explaining is safe in an overflow handler. */
 #include "memory_set.h"
 
-#include <stdatomic.h>
-
 #include "evfit_papi.h"
 #include "overflow.h"
-
-static atomic_uint rearming_starts, rearming_stops;
-
-bool memory_rearms(const struct evfit_sampler *sampler)
-{
-	return sampler && evfit_sampler_source(sampler)->method;
-}
-
-unsigned int memory_rearming_mark(void)
-{
-	return rearming_stops;
-}
-
-/* More runs have begun than had ended at the mark. */
-bool memory_rearmed_since(unsigned int mark)
-{
-	return rearming_starts != mark;
-}
 
 /* Core stops a set that fails to start. */
 int memory_start(hwd_context_t *context, hwd_control_state_t *state)
@@ -38,7 +18,6 @@ int memory_start(hwd_context_t *context, hwd_control_state_t *state)
 		struct memory_event *event = &set->events[i];
 
 		event->at_reset = 0;
-		rearming_starts += memory_rearms(event->sampler);
 		if (event->sampler && status == EVFIT_OK)
 			status = evfit_sampler_start(event->sampler);
 	}
@@ -51,7 +30,6 @@ void memory_end_run(struct memory_set *set)
 		struct memory_event *event = &set->events[i];
 		struct evfit_sample_totals run;
 
-		rearming_stops += memory_rearms(event->sampler);
 		if (event->sampler && report_wanted() &&
 		    evfit_sampler_totals(event->sampler, &run, sizeof(run)) == EVFIT_OK)
 			report_add_run(&event->totals, &(struct evfit_coverage){
@@ -116,18 +94,11 @@ bool memory_dispatch(_papi_hwi_context_t *context)
 	for (int i = 0; set && set->running && i < MEMORY_EVENTS_MAX; i++) {
 		struct evfit_sampler *sampler = set->events[i].sampler;
 
-		switch (sampler ? evfit_sampler_signalled(sampler, context->si->si_fd)
-				: EVFIT_SIGNALLED_NOTHING) {
-		case EVFIT_SIGNALLED_REARM:
-			evfit_sampler_rearm(sampler);
-			return true;
-		case EVFIT_SIGNALLED_SAMPLE:
+		if (sampler && evfit_sampler_owns(sampler, context->si->si_fd)) {
 			_papi_hwi_dispatch_overflow_signal(context,
 							   (vptr_t)GET_OVERFLOW_ADDRESS((*context)),
 							   NULL, 1LL << i, 0, &thread, component);
 			return true;
-		case EVFIT_SIGNALLED_NOTHING:
-			break;
 		}
 	}
 	return false;

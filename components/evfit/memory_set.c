@@ -79,17 +79,15 @@ static void replace(struct memory_set *set, int position, struct memory_event ev
 static int open_event(struct memory_event *event, const struct native *native,
 		      const struct evfit_options *options, int threshold)
 {
-	const struct evfit_sampler_extras extras = { .signal = OVERFLOW_SIGNAL,
-						     .overflow_period = (uint64_t)threshold };
+	const struct evfit_sampler_options extras = { .size = sizeof(extras),
+						      .period = (uint64_t)threshold,
+						      .signal = threshold ? OVERFLOW_SIGNAL : 0 };
 	struct evfit_sampler *sampler = NULL;
 	int status = evfit_sampler_open(native->name, options, &extras, &sampler);
 
 	if (status != EVFIT_OK)
 		return status;
-	if (memory_rearms(sampler) && options->pid != 0)
-		status = evfit_refuse(EVFIT_EUNSUPPORTED, "leave out :rearm, or use evfit mem",
-				      "an attached set cannot re-arm pages");
-	else if ((threshold || memory_rearms(sampler)) && overflow_take_signal() != PAPI_OK)
+	if (threshold && overflow_take_signal() != PAPI_OK)
 		status = evfit_refuse(EVFIT_ESYSTEM, "leave PAPI its signal",
 				      "the overflow signal's handler cannot be installed");
 	if (status == EVFIT_OK)

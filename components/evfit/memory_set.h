@@ -50,6 +50,5 @@ int memory_reset(hwd_context_t *context, hwd_control_state_t *state);
 
 /* Ends the books of a run, though not its sampling. */
 void memory_end_run(struct memory_set *set);
-bool memory_rearms(const struct evfit_sampler *sampler);
 
 #endif

@@ -7,21 +7,18 @@
 #include "names.h"
 #include "overflow.h"
 
-#define PERIOD ":period=1024", "One sample in this many events"
+#define PERIOD ":period=102400", "One sample in this many events"
 #define LDLAT ":ldlat=128", "Only loads that take more than this many cycles"
-#define REARM                                                                                     \
-	":rearm", "Without sampling hardware, make pages fault again; :rearm=N spends N% of the " \
-		  "CPU time"
 
 /* Each event, followed by its qualifiers with values that every source takes. */
 static const struct listed {
 	const char *name;
 	const char *qualifier_text;
 } listing[] = {
-	{ "MEM_LOADS", NULL },	  { "MEM_LOADS" PERIOD },  { "MEM_LOADS" LDLAT },
-	{ "MEM_STORES", NULL },	  { "MEM_STORES" PERIOD }, { "MEM_FAULTS", NULL },
-	{ "MEM_FAULTS" PERIOD },  { "MEM_FAULTS" REARM },  { "MEM_SAMPLES", NULL },
-	{ "MEM_SAMPLES" PERIOD }, { "MEM_SAMPLES" LDLAT }, { "MEM_SAMPLES" REARM },
+	{ "MEM_LOADS", NULL },	 { "MEM_LOADS" PERIOD },   { "MEM_LOADS" LDLAT },
+	{ "MEM_STORES", NULL },	 { "MEM_STORES" PERIOD },  { "MEM_FAULTS", NULL },
+	{ "MEM_FAULTS" PERIOD }, { "MEM_TIME", NULL },	   { "MEM_TIME" PERIOD },
+	{ "MEM_SAMPLES", NULL }, { "MEM_SAMPLES" PERIOD }, { "MEM_SAMPLES" LDLAT },
 };
 
 #define LISTING_END (listing + sizeof(listing) / sizeof(listing[0]))
@@ -31,9 +28,12 @@ static PAPI_component_info_t *const info = &_evfit_vector.cmp_info;
 static int check(const char *name)
 {
 	const struct evfit_options options = default_options();
-	struct evfit_memory_source source;
+	const struct evfit_sampler_options least = { .size = sizeof(least), .ring_bytes = 1 };
+	struct evfit_sampler *sampler = NULL;
+	const int status = evfit_sampler_open(name, &options, &least, &sampler);
 
-	return evfit_memory_source(name, &options, &source);
+	evfit_sampler_free(sampler);
+	return status;
 }
 
 int memory_explain_name(const char *name, struct evfit_decision **decision)
@@ -121,8 +121,8 @@ static int init_component(int index)
 	info->CmpIdx = index;
 	memory_abandon();
 	info->hardware_intr_sig = OVERFLOW_SIGNAL;
-	/* The two that work everywhere. Start-up probes nothing; the first enumeration does. */
-	info->num_native_events = 2;
+	/* The three that work everywhere. Start-up probes nothing; the first enumeration does. */
+	info->num_native_events = 3;
 	return PAPI_OK;
 }
 

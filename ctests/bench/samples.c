@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // What memory samples cost, as ratios within one run: a drain against raw system calls, and a
-// sweep with re-arming against one without. Times are of the thread's CPU.
+// sweep with time samples against one without. Times are of the thread's CPU.
 #include <linux/perf_event.h>
 #include <sched.h>
 #include <stdio.h>
@@ -172,10 +172,8 @@ static double time_sweeps(struct evfit_sampler *sampler, int advice, int to, int
 		pass_turn(to, from);
 		for (size_t i = 0; i < ARRAY_BYTES / sizeof(*hot); i++)
 			hot[i]++;
-		if (sampler) {
+		if (sampler)
 			evfit_sampler_drain(sampler, samples, FAULTS, sizeof(*samples));
-			evfit_sampler_rearm(sampler);
-		}
 	}
 	if (sampler)
 		evfit_sampler_stop(sampler);
@@ -194,8 +192,8 @@ static void compare_sweeps(const char *title, int advice)
 	double plain = 0;
 	char token = 0;
 
-	if (evfit_sampler_new("MEM_FAULTS:rearm", NULL, &sampler) != EVFIT_OK) {
-		printf("re-arming is not measured: %s\n", evfit_last_error());
+	if (evfit_sampler_new("MEM_TIME", NULL, &sampler) != EVFIT_OK) {
+		printf("time samples are not measured: %s\n", evfit_last_error());
 		return;
 	}
 	require(pipe(down) == 0 && pipe(up) == 0, "pipe");
@@ -205,16 +203,15 @@ static void compare_sweeps(const char *title, int advice)
 		_exit(write(up[1], &plain, sizeof(plain)) != sizeof(plain));
 	}
 
-	const double rearmed = time_sweeps(sampler, advice, down[1], up[0]);
+	const double sampled = time_sweeps(sampler, advice, down[1], up[0]);
 
 	require(write(down[1], &token, 1) == 1 &&
 			read(up[0], &plain, sizeof(plain)) == sizeof(plain),
 		"the plain sweeps");
 	wait(NULL);
 	evfit_sampler_totals(sampler, &totals, sizeof(totals));
-	printf("sweeps on %s, %llu re-armed: %.0f ms; plain %.0f ms; ratio %.3f\n", title,
-	       (unsigned long long)totals.rearmed_pages, rearmed / 1e6, plain / 1e6,
-	       rearmed / plain);
+	printf("sweeps on %s, %llu samples: %.0f ms; plain %.0f ms; ratio %.3f\n", title,
+	       (unsigned long long)totals.delivered, sampled / 1e6, plain / 1e6, sampled / plain);
 	evfit_sampler_free(sampler);
 }
 

@@ -15,8 +15,12 @@ static bool check_sample(const struct perf_event_header *record, uint64_t sample
 {
 	const struct sample_format format = { sample_type, 1, EVFIT_SOURCE_IBS, 0 };
 	struct evfit_sample sample;
+	struct thread_state state;
 
+	decode_id(record);
 	decode_lost(record);
+	if (decode_thread_state(record, 5, &state))
+		require(state.stack + state.stack_size <= (const uint8_t *)record + record->size);
 	if (!decode_sample(record, &format, &sample))
 		return false;
 	require(sample.ip != 0 && sample.latency != 0 && sample.page_size != 0);
@@ -38,14 +42,14 @@ static bool check_task(const struct perf_event_header *record, struct family *fa
 
 size_t decode_as_ring(const uint8_t *bytes, size_t size)
 {
-	static const uint64_t sample_types[] = { 0, SAMPLE_COMMON, SAMPLE_FAULT, SAMPLE_HARDWARE };
+	static const uint64_t sample_types[] = { 0, SAMPLE_TIME, SAMPLE_FAULT, SAMPLE_HARDWARE };
 	static struct family family;
 
 	if (size < 2 || size - 2 > RING_BYTES)
 		return 0;
 
 	const uint64_t sample_type = sample_types[bytes[0] % 4];
-	const size_t scratch_size = (sample_type ? SAMPLE_RECORD_WORDS : TASK_RECORD_WORDS) * 8UL;
+	const size_t scratch_size = RECORD_WORDS * 8UL;
 	const uint64_t start = RING_BYTES - 8U * bytes[1];
 	struct perf_event_mmap_page page = { .data_head = start + (size - 2) / 8 * 8 };
 	// On the heap and no larger than need be, so that a sanitizer sees any overrun.

@@ -112,7 +112,7 @@ static struct evfit_sample_totals final_totals(struct evfit_sampler *sampler)
 
 static void every_sample_is_accounted_for(void)
 {
-	const struct evfit_sampler_extras extras = { .ring_pages = 1 };
+	const struct evfit_sampler_options extras = { .size = sizeof(extras), .ring_bytes = 1 };
 	struct evfit_sampler *sampler = NULL;
 
 	assert_evfit(evfit_sampler_open("MEM_LOADS", NULL, &extras, &sampler), EVFIT_OK);

@@ -30,7 +30,6 @@ live_tests = \
 	ctests/live/papi_samples \
 	ctests/live/profil \
 	ctests/live/programs \
-	ctests/live/rearm \
 	ctests/live/replay_caliper \
 	ctests/live/replay_hpctoolkit \
 	ctests/live/replay_scorep \
@@ -40,6 +39,7 @@ live_tests = \
 	ctests/live/tables \
 	ctests/live/targets \
 	ctests/live/threads \
+	ctests/live/time_samples \
 	ctests/live/tracepoints
 check_PROGRAMS += $(live_tests)
 TESTS += $(live_tests)
@@ -70,12 +70,12 @@ ctests_live_replay_hpctoolkit_LDADD = $(live_libs)
 ctests_live_replay_scorep_LDADD = $(live_libs)
 ctests_live_replay_tau_LDADD = $(live_libs)
 ctests_live_papi_samples_LDADD = $(live_sample_libs)
-ctests_live_rearm_LDADD = $(live_sample_libs)
 ctests_live_sample_threads_LDADD = $(live_sample_libs)
 ctests_live_sampler_LDADD = $(live_sample_libs)
 ctests_live_tables_LDADD = $(live_libs) $(PFM_LIBS)
 ctests_live_targets_LDADD = $(live_libs)
 ctests_live_threads_LDADD = $(live_libs)
+ctests_live_time_samples_LDADD = $(live_sample_libs)
 ctests_live_tracepoints_LDADD = $(live_libs)
 
 # Without a Fortran compiler for the host, the one case that runs this program is skipped.

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // The evfit component: memory samples through PAPI, beside a counting set.
 #include <glob.h>
-#include <time.h>
 
 #include "../support/samples.h"
 #include "evfit_papi.h"
@@ -63,7 +62,7 @@ static void batches_come_while_a_counting_set_runs(void)
 	for (int round = 1; round <= 3; round++) {
 		touch_array(&array);
 		take_samples(sampling);
-		assert_int_equal(array.first_touches, 1000 * round);
+		assert_int_equal(array.samples, 1000 * round);
 	}
 	assert_ok(PAPI_stop(counting, &counted));
 	assert_ok(PAPI_reset(sampling));
@@ -75,7 +74,7 @@ static void batches_come_while_a_counting_set_runs(void)
 	assert_faults(sampled, 1000);
 	assert_faults(totals.delivered, 4000);
 	assert_true(totals.count == totals.delivered && totals.lost == 0);
-	assert_lacks(explanation(counting, "page-faults"), "perturbed");
+	assert_contains(explanation(sampling, FAULTS), "first touched");
 	PAPI_shutdown();
 	assert_int_equal(count_perf_descriptors() + count_perf_mappings(), 0);
 }
@@ -92,7 +91,7 @@ static void each_overflow_brings_its_sample(void)
 	touch_array(&array);
 	assert_ok(PAPI_stop(sampling, NULL));
 	assert_ok(PAPI_stop(counting, NULL));
-	assert_true(calls == 100 && taken == 100 && array.first_touches == 100);
+	assert_true(calls == 100 && taken == 100 && array.samples == 100);
 	assert_int_equal(array.last.period, 100);
 	assert_int_equal(overflows.calls, 40);
 
@@ -192,7 +191,7 @@ static void options_reach_the_samplers(void)
 	run_threads(1, touch_the_array);
 	assert_ok(PAPI_stop(set, NULL));
 	take_samples(set);
-	assert_int_equal(array.first_touches, 300);
+	assert_int_equal(array.samples, 300);
 }
 
 static int gate[2];
@@ -221,7 +220,7 @@ static void an_attached_set_samples_the_other_task(void)
 	await_success(child);
 	assert_ok(PAPI_stop(set, NULL));
 	take_samples(set);
-	assert_true(array.first_touches >= 300 && array.last.pid == (uint32_t)child);
+	assert_true(array.samples >= 300 && array.last.pid == (uint32_t)child);
 	assert_ok(PAPI_detach(set));
 	count_touches(set, 200, NULL);
 	assert_between(take_samples(set), 200, 300);
@@ -257,33 +256,6 @@ static void a_memory_set_can_be_held_to_the_kernel(void)
 	touch_pages_in_kernel(300);
 	assert_ok(PAPI_stop(set, &value));
 	assert_faults(value, 300);
-}
-
-static void rearming_paces_itself_and_labels_other_counts(void)
-{
-	require_rearming(0);
-
-	const int counting = set_of("page-faults");
-	const int sampling = memory_set(FAULTS ":rearm=50");
-
-	array = fresh_array(500);
-	assert_ok(PAPI_start(counting));
-	assert_ok(PAPI_start(sampling));
-	while (array.rearmed < 200) {
-		store_to_pages(array.start, array.pages);
-		spin_ms(2);
-		take_samples(sampling);
-	}
-	assert_int_equal(nanosleep(&(struct timespec){ 0, 50 * NS_PER_MS }, NULL), 0);
-	assert_ok(PAPI_stop(sampling, NULL));
-	assert_ok(PAPI_stop(counting, NULL));
-	assert_contains(explanation(sampling, FAULTS ":rearm=50"), "re-armed by");
-	assert_contains(explanation(counting, "page-faults"), "perturbed");
-
-	const int later = set_of("minor-faults");
-
-	count_touches(later, 10, NULL);
-	assert_lacks(explanation(later, "minor-faults"), "perturbed");
 }
 
 static void the_run_report_has_the_decision_and_the_losses(void)
@@ -337,7 +309,7 @@ static void a_forked_child_leaves_its_parent_sampling(void)
 	await_success(start_child(PAPI_shutdown));
 	touch_array(&array);
 	take_samples(set);
-	assert_int_equal(array.first_touches, 300);
+	assert_int_equal(array.samples, 300);
 }
 
 static const struct test_case cases[] = {
@@ -351,7 +323,6 @@ static const struct test_case cases[] = {
 	TEST(an_attached_set_samples_the_other_task, AS_BOTH),
 	TEST(the_cpu_component_s_default_domain_is_followed, AS_ROOT),
 	TEST(a_memory_set_can_be_held_to_the_kernel, AS_ROOT),
-	TEST(rearming_paces_itself_and_labels_other_counts, AS_BOTH),
 	TEST(the_run_report_has_the_decision_and_the_losses, AS_BOTH),
 	TEST(a_forked_child_leaves_its_parent_sampling, AS_CALLER),
 };

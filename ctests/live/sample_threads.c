@@ -1,41 +1,50 @@
-// SPDX-License-Identifier: BSD-3-Clause
-// Threads that each sample, and share the process's re-arming.
+// Threads that each sample, and share the process's locked memory.
+#include <sys/resource.h>
+
 #include "../support/samples.h"
 #include "evfit_papi.h"
 #include "live.h"
 
+enum {
+	THREADS = 256
+};
+
+static pthread_barrier_t all_started;
+
 static void sample_own_array(void)
 {
-	struct array array = fresh_array(64);
+	struct array array = fresh_array(20);
 	struct evfit_sample batch[64];
 	int set = PAPI_NULL;
 
 	assert_ok(PAPI_create_eventset(&set));
-	assert_ok(PAPI_add_named_event(set, "evfit:::MEM_FAULTS:rearm=100"));
+	assert_ok(PAPI_add_named_event(set, "evfit:::MEM_FAULTS"));
+	pthread_barrier_wait(&all_started);
 	assert_ok(PAPI_start(set));
-	while (array.rearmed == 0) {
-		store_to_pages(array.start, array.pages);
-		spin_ms(1);
-		for (int count = 1; count > 0;) {
-			count = evfit_papi_samples(set, batch, ARRAY_SIZE(batch), sizeof(*batch));
-			tally_samples(batch, count, &array, 1);
-		}
-	}
+	touch_array(&array);
 	assert_ok(PAPI_stop(set, NULL));
-	assert_int_equal(array.last.tid, gettid());
+	for (int count = 1; count > 0;) {
+		count = evfit_papi_samples(set, batch, ARRAY_SIZE(batch), sizeof(*batch));
+		tally_samples(batch, count, &array, 1);
+	}
+	assert_true(array.samples == 20 && array.last.tid == (uint32_t)gettid());
 	destroy_set(set);
 }
 
-static void each_thread_sees_its_own_array(void)
+static void many_threads_fit_the_usual_locked_memory(void)
 {
-	require_rearming(0);
+	const struct rlimit usual = { 8 << 20, 8 << 20 };
+
+	require(getpagesize() == 4096, "the smallest ring is larger here");
+	require(setrlimit(RLIMIT_MEMLOCK, &usual) == 0, "the limit on locked memory is lower");
 	init_papi_threads();
-	run_threads(3, sample_own_array);
+	pthread_barrier_init(&all_started, NULL, THREADS);
+	run_threads(THREADS, sample_own_array);
 	assert_int_equal(count_perf_descriptors() + count_perf_mappings(), 0);
 }
 
 static const struct test_case cases[] = {
-	TEST(each_thread_sees_its_own_array, AS_BOTH),
+	TEST(many_threads_fit_the_usual_locked_memory, AS_BOTH),
 };
 
 LIVE_MAIN(cases)

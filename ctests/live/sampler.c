@@ -29,7 +29,7 @@ static void each_first_touch_is_a_sample(void)
 	assert_evfit(evfit_sampler_stop(sampler), EVFIT_OK);
 	touch_pages(100);
 	assert_faults(drain_into(sampler, &array, 1), 1000);
-	assert_int_equal(array.first_touches, 1000);
+	assert_int_equal(array.samples, 1000);
 	assert_true(last->address == (uintptr_t)array.start + 999UL * (size_t)getpagesize());
 	// NOLINTNEXTLINE(performance-no-int-to-ptr)
 	assert_true(is_in_store_to_pages((const void *)(uintptr_t)last->ip));
@@ -60,7 +60,7 @@ static void each_start_begins_a_whole_period(void)
 
 static struct evfit_sampler *small_sampler(void)
 {
-	const struct evfit_sampler_extras extras = { .ring_pages = 1 };
+	const struct evfit_sampler_options extras = { .size = sizeof(extras), .ring_bytes = 1 };
 	struct evfit_sampler *sampler = NULL;
 
 	assert_evfit(evfit_sampler_open("MEM_FAULTS", NULL, &extras, &sampler), EVFIT_OK);
@@ -124,6 +124,21 @@ static void a_newer_caller_s_fields_are_zeroed(void)
 	evfit_sampler_free(sampler);
 }
 
+static void an_older_caller_gets_the_fields_that_it_knows(void)
+{
+	const size_t released_size = offsetof(struct evfit_sample, caller);
+	struct evfit_sampler *sampler = started_sampler("MEM_FAULTS", 0);
+	struct evfit_sample room[2], second;
+
+	memset(room, 0xff, sizeof(room));
+	touch_pages(2);
+	assert_evfit(evfit_sampler_drain(sampler, room, 2, released_size), 2);
+	memcpy(&second, (char *)room + released_size, sizeof(second));
+	assert_true(second.pid == (uint32_t)getpid() && second.size == UINT32_MAX &&
+		    second.displacement == -1);
+	evfit_sampler_free(sampler);
+}
+
 // The allowance belongs to the user, so this takes one that no other test runs as.
 static void become_a_user_without_locked_memory(void)
 {
@@ -137,8 +152,8 @@ static void become_a_user_without_locked_memory(void)
 
 static void a_ring_shrinks_to_the_locked_memory_and_says_so(void)
 {
-	const struct evfit_sampler_extras huge = { .ring_pages = 1 << 18 };
-	struct evfit_sampler *samplers[64] = { NULL };
+	const struct evfit_sampler_options huge = { .size = sizeof(huge), .ring_bytes = 1 << 30 };
+	struct evfit_sampler *samplers[1024] = { NULL };
 	size_t count = 0;
 
 	become_a_user_without_locked_memory();
@@ -173,7 +188,7 @@ static void a_forked_child_cannot_disturb_its_parent(void)
 	await_success(start_child(misuse_in_a_child));
 	touch_array(&shared_array);
 	drain_into(shared, &shared_array, 1);
-	assert_int_equal(shared_array.first_touches, 500);
+	assert_int_equal(shared_array.samples, 500);
 	evfit_sampler_free(shared);
 }
 
@@ -191,11 +206,11 @@ static void inheritance_takes_in_children_and_threads(void)
 
 	await_success(child);
 	drain_into(shared, &shared_array, 1);
-	assert_int_equal(shared_array.first_touches, 200);
+	assert_int_equal(shared_array.samples, 200);
 	assert_int_equal(shared_array.last.pid, child);
 	run_threads(1, touch_shared_array);
 	drain_into(shared, &shared_array, 1);
-	assert_int_equal(shared_array.first_touches, 400);
+	assert_int_equal(shared_array.samples, 400);
 	assert_int_not_equal(shared_array.last.tid, gettid());
 	evfit_sampler_free(shared);
 }
@@ -224,8 +239,10 @@ static void count_change(const struct evfit_task_record *record, void *argument)
 
 static void a_command_is_followed_from_its_exec(void)
 {
-	int changes[EVFIT_TASK_LOST + 1] = { 0 };
-	const struct evfit_sampler_extras extras = { .visit = count_change, .argument = changes };
+	int changes[EVFIT_TASK_EXIT + 1] = { 0 };
+	const struct evfit_sampler_options extras = { .size = sizeof(extras),
+						      .visit = count_change,
+						      .argument = changes };
 
 	shared_array = fresh_array(200);
 	assert_int_equal(pipe(gate), 0);
@@ -238,23 +255,28 @@ static void a_command_is_followed_from_its_exec(void)
 	assert_int_equal(write(gate[1], "", 1), 1);
 	await_success(options.pid);
 	assert_true(drain_into(shared, &shared_array, 1) > 10);
-	assert_between(shared_array.first_touches, 0, 100); // the shell may reuse the addresses
-	assert_true(changes[EVFIT_TASK_MMAP] > 0 && changes[EVFIT_TASK_LOST] == 0);
+	assert_between(shared_array.samples, 0, 100); // the shell may reuse the addresses
+	assert_true(changes[EVFIT_TASK_MMAP] > 0 && totals_of(shared).lost_changes == 0);
 	assert_true(changes[EVFIT_TASK_EXEC] == 1 && changes[EVFIT_TASK_FORK] == 1);
 	assert_int_equal(changes[EVFIT_TASK_EXIT], 2);
 	evfit_sampler_free(shared);
 }
 
-static void without_hardware_only_faults_are_offered(void)
+static void without_hardware_time_is_sampled(void)
 {
-	struct evfit_memory_source source;
+	struct evfit_sampler *sampler = NULL;
 
 	require_no_core_pmu();
-	assert_true(evfit_memory_source("MEM_LOADS", NULL, &source) < 0);
-	assert_contains(evfit_last_error(), "use MEM_SAMPLES");
-	assert_true(evfit_memory_source("MEM_SAMPLES:ldlat=30", NULL, &source) < 0);
-	assert_evfit(evfit_memory_source("MEM_SAMPLES", NULL, &source), EVFIT_OK);
-	assert_true(source.source == EVFIT_SOURCE_FAULT && !source.method && *source.passed_over);
+	require_time_samples();
+	assert_true(evfit_sampler_new("MEM_LOADS", NULL, &sampler) < 0);
+	assert_contains(evfit_last_error(), "use MEM_TIME");
+	assert_true(evfit_sampler_new("MEM_SAMPLES:ldlat=30", NULL, &sampler) < 0);
+	assert_evfit(evfit_sampler_new("MEM_SAMPLES", NULL, &sampler), EVFIT_OK);
+
+	const struct evfit_sample_source *source = evfit_sampler_source(sampler);
+
+	assert_true(source->source == EVFIT_SOURCE_TIME && *source->hardware->cause);
+	evfit_sampler_free(sampler);
 }
 
 static const struct test_case cases[] = {
@@ -263,11 +285,12 @@ static const struct test_case cases[] = {
 	TEST(delivered_plus_lost_is_produced, AS_BOTH),
 	TEST(the_descriptor_wakes_at_half_a_ring, AS_CALLER),
 	TEST(a_newer_caller_s_fields_are_zeroed, AS_CALLER),
+	TEST(an_older_caller_gets_the_fields_that_it_knows, AS_CALLER),
 	TEST(a_ring_shrinks_to_the_locked_memory_and_says_so, AS_ROOT),
 	TEST(a_forked_child_cannot_disturb_its_parent, AS_CALLER),
 	TEST(inheritance_takes_in_children_and_threads, AS_BOTH),
 	TEST(a_command_is_followed_from_its_exec, AS_BOTH),
-	TEST(without_hardware_only_faults_are_offered, AS_BOTH),
+	TEST(without_hardware_time_is_sampled, AS_BOTH),
 };
 
 LIVE_MAIN(cases)

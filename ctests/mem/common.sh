@@ -45,3 +45,7 @@ touches() {
 	as_user mem -o samples -e MEM_FAULTS "$@"
 	if [ "$status" = 0 ]; then report_on samples; fi
 }
+
+need_decoder() {
+	! says 'no data can be ranked' || skip 'this build decodes no instructions of this machine'
+}

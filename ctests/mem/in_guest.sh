@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: BSD-3-Clause
-# in_guest [soft_dirty]: evfit mem for an ordinary user, with busybox's tools.
+# in_guest [x86_64]: evfit mem for an ordinary user, with busybox's tools.
 # Without a word it is the s390x guest, which has no libdw.
 
 number=0
@@ -45,7 +45,7 @@ programs=/ctests/mem/programs
 s390x() {
 	# Without lines, the hot array is that of the second call in main().
 	sample $programs/arrays read 4 200 2000
-	check 'an array that is only read comes first, with most of the re-armed faults' \
+	check 'an array that is only read comes first, with most of the time' \
 		leads 'main (arrays) call 2' sweep_reading
 
 	sample -e MEM_FAULTS $programs/objects
@@ -58,11 +58,9 @@ s390x() {
 	check 'a file from a little-endian machine' shows '"name": "grid", "samples": 12,.*"size": 1048576,'
 }
 
-# Linux 6.1 on x86-64 has no other method. Emulated passes are slow, and need a large budget.
-soft_dirty() {
-	sample -e MEM_SAMPLES:rearm=50 $programs/arrays write 1 1 1500
-	check 'soft-dirty is chosen' shows 're-armed by soft-dirty'
-	check 'and finds the array that is written' leads 'main (arrays[^"]*' sweep_writing
+x86_64() {
+	sample $programs/arrays write 1 1 1500
+	check 'time samples find the array that is written' leads 'main (arrays[^"]*' sweep_writing
 }
 
 cd "$(mktemp -d)" && chmod 777 . || exit 1

@@ -3,6 +3,8 @@
 
 mem_scripts = ctests/mem/arrays.sh ctests/mem/command.sh ctests/mem/losses.sh \
 	ctests/mem/objects.sh ctests/mem/report.sh
+mem_scripts += ctests/mem/unharmed.sh
+EXTRA_DIST += ctests/mem/programs/habits.c ctests/mem/programs/signalled.c
 TESTS += $(mem_scripts)
 EXTRA_DIST += $(mem_scripts) ctests/mem/benchmark ctests/mem/common.sh ctests/mem/fixtures \
 	ctests/mem/in_guest.sh ctests/mem/programs/containers.cpp ctests/mem/programs/fields.f90 \
@@ -16,6 +18,10 @@ ctests_mem_libcommand_la_CPPFLAGS = $(MEM_CPPFLAGS)
 
 check_PROGRAMS += ctests/mem/files ctests/mem/recording ctests/mem/synthesise
 TESTS += ctests/mem/files ctests/mem/recording
+check_PROGRAMS += ctests/mem/thinning
+TESTS += ctests/mem/thinning
+ctests_mem_thinning_CPPFLAGS = $(MEM_CPPFLAGS)
+ctests_mem_thinning_LDADD = ctests/support/libsupport.la $(MEM_LIBS)
 ctests_mem_files_CPPFLAGS = $(MEM_CPPFLAGS)
 ctests_mem_files_LDADD = ctests/support/libsupport.la $(MEM_LIBS)
 ctests_mem_recording_CPPFLAGS = $(MEM_CPPFLAGS)

@@ -31,6 +31,8 @@ static void run_choice(void)
 	int events = 0;
 
 	on_machine(choice->machine);
+	if (choice->source == EVFIT_SOURCE_TIME)
+		require_time_samples();
 	assert_evfit(evfit_sampler_new(choice->name, &options, &sampler), choice->refusal);
 	assert_contains(sampler ? explanation_of(sampler) : evfit_last_error(),
 			choice->says ? choice->says : "");
@@ -80,7 +82,7 @@ static void a_helper_starts_its_event_and_nothing_is_invented(void)
 
 	store_to_pages(array.start, PAGES);
 	drain_into(sampler, &array, 1);
-	assert_near(array.first_touches, PAGES * SIM_RAW(0x1cd) / 20700, 1);
+	assert_near(array.samples, PAGES * SIM_RAW(0x1cd) / 20700, 1);
 	assert_true(array.last.source == EVFIT_SOURCE_PEBS && array.last.period == 20700);
 	assert_true(array.last.access == EVFIT_ACCESS_LOAD && !array.last.level);
 	assert_int_equal(array.last.latency, EVFIT_UNKNOWN_32);
@@ -96,12 +98,13 @@ static void ibs_ops_that_touch_no_memory_are_discarded(void)
 	touch_pages(PAGES);
 	assert_int_equal(drain_into(sampler, NULL, 0), 0);
 	assert_near(totals_of(sampler).discarded, PAGES * SIM_INSTRUCTIONS / 48000, 1);
+	assert_contains(explanation_of(sampler), "samples were discarded");
 	evfit_sampler_free(sampler);
 }
 
 static void an_old_kernel_s_losses_still_add_up(void)
 {
-	const struct evfit_sampler_extras extras = { .ring_pages = 1 };
+	const struct evfit_sampler_options extras = { .size = sizeof(extras), .ring_bytes = 1 };
 	struct evfit_sampler *sampler = NULL;
 
 	on_machine("old-kernel");
@@ -121,6 +124,7 @@ static void an_old_kernel_s_losses_still_add_up(void)
 #define IBS .source = EVFIT_SOURCE_IBS
 #define POWER .source = EVFIT_SOURCE_POWER
 #define FAULTS .source = EVFIT_SOURCE_FAULT, .holds = { "pmu=software config=0x2 period=1" }
+#define TIME .source = EVFIT_SOURCE_TIME, .holds = { "pmu=software config=0x1 exclude_kernel=1" }
 #define UNSUPPORTED .refusal = EVFIT_EUNSUPPORTED
 #define INVALID .refusal = EVFIT_EINVALID
 #define AUX "config=0x8203 group=-1"
@@ -134,10 +138,11 @@ static const struct test_case cases[] = {
 	       .holds = { "config1=0x40 period=999" }),
 	CHOICE("precision_steps_down_to_1", "skylake cpu/caps/max_precise=1", "MEM_LOADS", PEBS,
 	       .holds = { "precise_ip=1" }),
-	CHOICE("no_precision_means_faults", "skylake cpu/caps/max_precise=0", "MEM_SAMPLES",
-	       FAULTS),
-	CHOICE("hardware_needs_no_rearming", "skylake", "MEM_SAMPLES:rearm", PEBS,
-	       .holds = { LOADS, "config=0x82d0" }, .says = "nothing is re-armed"),
+	CHOICE("no_precision_means_time", "skylake cpu/caps/max_precise=0", "MEM_SAMPLES", TIME),
+	CHOICE("skylake_has_both", "skylake", "MEM_SAMPLES", PEBS,
+	       .holds = { LOADS, "config=0x82d0" }),
+	CHOICE("modifiers_reach_the_kernel", "skylake user=root", "evfit:::MEM_STORES:kp", PEBS,
+	       .holds = { "config=0x82d0 precise_ip=1 exclude_user=1 exclude_kernel=0" }),
 	CHOICE("faults_can_be_had_beside_hardware", "skylake", "MEM_FAULTS", FAULTS),
 	CHOICE("sapphire_rapids_has_a_leader", "sapphire-rapids", "MEM_SAMPLES", PEBS,
 	       .holds = { AUX, LOADS, "config=0x2cd precise_ip=2 group=-1" }),
@@ -146,10 +151,9 @@ static const struct test_case cases[] = {
 	CHOICE("alder_lake_stores", "alder-lake", "MEM_STORES", PEBS,
 	       .holds = { "pmu=cpu_core config=0x2cd", "pmu=cpu_atom config=0x6d0" }),
 	CHOICE("one_core_type_is_not_enough",
-	       "alder-lake cpu_atom/events/mem-loads=", "MEM_SAMPLES", FAULTS, .says = "cpu_atom"),
-	CHOICE("a_guest_has_no_pebs", "intel-guest", "MEM_LOADS", UNSUPPORTED,
-	       .says = "MEM_SAMPLES"),
-	CHOICE("a_guest_gets_faults", "intel-guest", "MEM_SAMPLES", FAULTS, .says = "no PEBS"),
+	       "alder-lake cpu_atom/events/mem-loads=", "MEM_SAMPLES", TIME, .says = "cpu_atom"),
+	CHOICE("a_guest_has_no_pebs", "intel-guest", "MEM_LOADS", UNSUPPORTED, .says = "MEM_TIME"),
+	CHOICE("a_guest_gets_time", "intel-guest", "MEM_SAMPLES", TIME, .says = "no PEBS"),
 	CHOICE("zen5_filters_in_software", "zen5", "MEM_SAMPLES", IBS,
 	       .holds = { "pmu=ibs_op config=0x80000 config2=0x1 exclude_kernel=1 period=262096" }),
 	CHOICE("zen5_has_ldlat", "zen5", "MEM_LOADS:ldlat=256", IBS, .holds = { "config1=0x100" }),
@@ -164,19 +168,24 @@ static const struct test_case cases[] = {
 	CHOICE("zen3_has_no_ldlat", "zen3 user=root", "MEM_LOADS:ldlat=128", UNSUPPORTED,
 	       .says = "no latency threshold"),
 	CHOICE("zen3_is_closed_to_a_user", "zen3", "MEM_LOADS", .refusal = EVFIT_EPERMISSION,
-	       .says = "MEM_SAMPLES"),
-	CHOICE("zen3_gives_a_user_faults", "zen3", "MEM_SAMPLES", FAULTS, .says = "paranoid"),
-	CHOICE("per_cpu_ibs_gives_a_user_faults", "zen3-cpu-ibs paranoid=1", "MEM_SAMPLES", FAULTS),
+	       .says = "MEM_TIME"),
+	CHOICE("zen3_gives_a_user_time", "zen3", "MEM_SAMPLES", TIME, .says = "paranoid"),
+	CHOICE("per_cpu_ibs_gives_a_user_time", "zen3-cpu-ibs paranoid=1", "MEM_SAMPLES", TIME),
+	CHOICE("per_cpu_ibs_names_the_level_that_works", "zen3-cpu-ibs", "MEM_LOADS",
+	       .refusal = EVFIT_EPERMISSION, .says = "perf_event_paranoid=0"),
+	CHOICE("ibs_does_not_claim_the_kernel", "zen3 user=root", "MEM_LOADS", IBS,
+	       .holds = { "pmu=ibs_op" }, .says = "discards the samples from kernel mode"),
 	CHOICE("power9", "power9", "MEM_SAMPLES", POWER,
 	       .holds = { "config=0x34340401e0 precise_ip=0", "config=0x343c0401e0" }),
 	CHOICE("power10", "power10", "MEM_STORES", POWER, .holds = { "config=0x353c0401e0" }),
 	CHOICE("power8", "power9 cpu/events/mem-loads= cpu/events/mem_access=event=0x10401e0",
 	       "MEM_LOADS", POWER, .holds = { "config=0x10401e0" }),
 	CHOICE("power_has_no_ldlat", "power10", "MEM_LOADS:ldlat=30", UNSUPPORTED),
-	CHOICE("spe_is_not_decoded", "arm-spe", "MEM_LOADS", UNSUPPORTED, .says = "not yet decode"),
-	CHOICE("spe_gives_faults", "arm-spe", "MEM_SAMPLES", FAULTS, .says = "Arm SPE"),
+	CHOICE("spe_is_not_decoded", "arm-spe", "MEM_LOADS", UNSUPPORTED,
+	       .says = "does not decode"),
+	CHOICE("spe_gives_time", "arm-spe", "MEM_SAMPLES", TIME, .says = "Arm SPE"),
 	CHOICE("s390_has_no_address", "z16", "MEM_STORES", UNSUPPORTED, .says = "no data address"),
-	CHOICE("s390_gives_faults", "z16", "MEM_SAMPLES", FAULTS),
+	CHOICE("s390_gives_time", "z16", "MEM_SAMPLES", TIME),
 	CHOICE("nothing_at_paranoid_3", "paranoid3", "MEM_SAMPLES", .refusal = EVFIT_EPERMISSION),
 	TEST(each_cpu_gets_its_own_core_type, AS_CALLER),
 	TEST(ibs_opens_on_each_cpu_where_it_cannot_follow_a_task, AS_CALLER),

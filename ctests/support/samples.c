@@ -35,8 +35,7 @@ void tally_samples(const struct evfit_sample *samples, int count, struct array *
 
 			if (offset / (uint64_t)getpagesize() >= array->pages)
 				continue;
-			array->rearmed += sample->source == EVFIT_SOURCE_REARMED;
-			array->first_touches += sample->source != EVFIT_SOURCE_REARMED;
+			array->samples++;
 			array->last = *sample;
 		}
 	}
@@ -96,14 +95,23 @@ const char *explanation_of(struct evfit_sampler *sampler)
 	return text_of_decision(decision);
 }
 
-struct evfit_memory_source require_rearming(uint32_t flags)
+void require_time_samples(void)
 {
-	const struct evfit_options options = { .size = sizeof(options), .flags = flags };
-	struct evfit_memory_source source;
-	const int status = evfit_memory_source("MEM_FAULTS:rearm", &options, &source);
+	struct evfit_sampler *sampler = NULL;
 
-	if (status == EVFIT_EUNSUPPORTED && strstr(evfit_last_error(), "no way to make"))
-		test_skip("no method of re-arming works on this kernel");
-	assert_evfit(status, EVFIT_OK);
-	return source;
+	if (evfit_sampler_new("MEM_TIME", NULL, &sampler) == EVFIT_EUNSUPPORTED)
+		test_skip("this build decodes no instructions of this machine");
+	assert_non_null(sampler);
+	evfit_sampler_free(sampler);
+}
+
+__attribute__((no_sanitize("address", "thread", "undefined"))) void
+sweep_array(const struct array *array, int times)
+{
+	const volatile char *start = array->start;
+	const size_t size = array->pages * (size_t)getpagesize();
+
+	while (times-- > 0)
+		for (size_t i = 0; i < size; i += 64)
+			(void)start[i];
 }

@@ -13,7 +13,7 @@ void expect_evfit(int status, int expected, const char *call, const char *file, 
 struct array {
 	char *start;
 	size_t pages;
-	int64_t first_touches, rearmed;
+	int64_t samples;
 	struct evfit_sample last;
 };
 
@@ -32,7 +32,8 @@ struct evfit_sample_totals totals_of(struct evfit_sampler *sampler);
 const char *text_of_decision(struct evfit_decision *decision);
 const char *explanation_of(struct evfit_sampler *sampler);
 
-// How pages are re-armed under these flags. Skips the case if they cannot be.
-struct evfit_memory_source require_rearming(uint32_t flags);
+void require_time_samples(void);
+// Loads a byte of each cache line.
+void sweep_array(const struct array *array, int times);
 
 #endif

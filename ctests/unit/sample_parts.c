@@ -1,28 +1,29 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// The names of memory events, the family of processes, /proc's files and the re-arming budget.
-#include <fcntl.h>
+// The names of memory events, the family of processes, the log of mappings, and the rings' sizes.
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <unistd.h>
 
 #include "../support/support.h"
-#include "sample/budget.h"
+#include "base/error.h"
+#include "event/memory.h"
 #include "sample/family.h"
-#include "sample/spec.h"
+#include "sample/mappings.h"
+#include "sample/rings.h"
 
 static void names_give_their_numbers(void)
 {
-	struct spec spec;
+	struct memory_event event;
 
-	assert_int_equal(spec_parse("mem_loads:LDLAT=64:period=0x100", &spec), EVFIT_OK);
-	assert_true(spec.kind == MEMORY_LOADS && spec.ldlat == 64 && spec.period == 256);
-	assert_int_equal(spec.budget, 0);
-	assert_int_equal(spec_parse("MEM_SAMPLES:rearm", &spec), EVFIT_OK);
-	assert_int_equal(spec.budget, 2);
-	assert_int_equal(spec_parse("MEM_FAULTS:rearm=20", &spec), EVFIT_OK);
-	assert_int_equal(spec.budget, 20);
+	assert_int_equal(memory_event_parse("mem_loads:LDLAT=64:period=0x100", &event), EVFIT_OK);
+	assert_true(event.kind == MEMORY_LOADS && event.ldlat == 64);
+	assert_int_equal(event.modifiers.period, 256);
+	assert_int_equal(memory_event_parse(" evfit:::MEM_TIME : u \r\n", &event), EVFIT_OK);
+	assert_true(event.kind == MEMORY_TIME && event.modifiers.domain.on == EVFIT_DOMAIN_USER);
+	assert_true(is_memory_event("MEM_TIME :u") && is_memory_event("evfit:::bogus"));
+	assert_false(is_memory_event("MEM_LOAD_RETIRED") || is_memory_event("MEM_TIMES"));
 }
 
 static void bad_names_are_refused(void)
@@ -33,46 +34,44 @@ static void bad_names_are_refused(void)
 		"MEM_LOADS:period=0",
 		"MEM_LOADS:period=-1",
 		"MEM_LOADS:period=1x",
-		"MEM_LOADS:period=1:period=2",
+		"MEM_LOADS:ldlat=1:ldlat=2",
 		"MEM_LOADS:ldlat=65536",
 		"MEM_LOADS:rearm",
 		"MEM_STORES:ldlat=3",
 		"MEM_FAULTS:ldlat=3",
-		"MEM_FAULTS:rearm=",
-		"MEM_FAULTS:rearm=101",
 		"MEM_FAULTS:bogus",
 		NULL,
 	};
 	static char long_name[10000];
-	struct spec spec;
+	struct memory_event event;
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
-		assert_int_equal(spec_parse(names[i], &spec), EVFIT_EINVALID);
+		assert_int_equal(memory_event_parse(names[i], &event), EVFIT_EINVALID);
 	memset(long_name, 'M', sizeof(long_name) - 1);
-	assert_int_equal(spec_parse(long_name, &spec), EVFIT_EINVALID);
-	assert_int_equal(spec_parse("MEM_LOAD", &spec), EVFIT_EUNKNOWN);
+	assert_int_equal(memory_event_parse(long_name, &event), EVFIT_EINVALID);
+	assert_int_equal(memory_event_parse("MEM_LOAD", &event), EVFIT_EUNKNOWN);
 }
 
 static void random_names_parse_or_say_why(void)
 {
-	static const char *const pieces[] = { ":period=", ":ldlat=", ":rearm", ":",
-					      "=",	  "7",	     "0",      "99999999999" };
+	static const char *const pieces[] = { ":period=", ":ldlat=", ":u", ":",
+					      "=",	  "7",	     "0",  "99999999999" };
 	int parsed = 0;
 
 	for (int round = 0; round < 2000; round++) {
 		char name[128] = "MEM_SAMPLES";
 		char *end = name + strlen(name);
-		struct spec spec;
+		struct memory_event event;
 
 		for (uint32_t i = random_below(7); i > 0; i--)
 			end = stpcpy(end, pieces[random_below(ARRAY_SIZE(pieces))]);
 		evfit_clear_refusal();
-		if (spec_parse(name, &spec) != EVFIT_OK) {
+		if (memory_event_parse(name, &event) != EVFIT_OK) {
 			assert_contains(evfit_last_error(), "Fix: ");
 			continue;
 		}
-		assert_true(spec.budget <= 100 && spec.ldlat <= UINT16_MAX);
-		assert_int_equal(spec.period != 0, strstr(name, "period") != NULL);
+		assert_true(event.ldlat <= UINT16_MAX);
+		assert_int_equal(event.modifiers.period != 0, strstr(name, "period") != NULL);
 		parsed++;
 	}
 	assert_true(parsed > 100);
@@ -92,7 +91,8 @@ static void an_exit_may_come_before_its_fork(void)
 	assert_true(family_has(&family, 10, 150));
 	assert_false(family_has(&family, 10, 250));
 	note(EVFIT_TASK_FORK, 10, 10, 300);
-	note(EVFIT_TASK_EXIT, 10, 11, 310);
+	note(EVFIT_TASK_FORK, 10, 11, 305);
+	note(EVFIT_TASK_EXIT, 10, 10, 310);
 	assert_true(family_has(&family, 10, 350));
 	assert_false(family_has(&family, 11, 350));
 }
@@ -108,127 +108,94 @@ static void ended_processes_make_room(void)
 	assert_true(family_has(&family, 1, UINT64_C(1) << 40));
 }
 
-static size_t regions_of(const char *text, const char *pattern, struct region *found, size_t room)
-{
-	const int fd = open(write_test_file("maps", text), O_RDONLY);
-	const size_t count = procfs_regions(fd, pattern, found, room);
+static struct mappings mappings;
 
-	close(fd);
-	return count;
+static void map_code(uint32_t pid, uint64_t time, uint64_t address, const char *path)
+{
+	mappings_follow(&mappings,
+			&(struct evfit_task_record){ EVFIT_TASK_MMAP, time, pid, .address = address,
+						     .length = 0x1000, .protection = PROT_EXEC,
+						     .name = path });
 }
 
-static void mappings_are_picked_by_permission(void)
+static void change(enum evfit_task_change what, uint32_t pid, uint32_t parent, uint64_t time)
 {
-	char text[8192];
-	struct region found[4];
-
-	snprintf(text, sizeof(text),
-		 "400000-401000 r-xp 0 fe:00 1 /%05000d\n7f00a000-7f00c000 rw-p 0 00:00 0\n"
-		 "8000-9000 rw-s 0 00:00 0 /a 1-2 rw-p\n9000-8000 rw-p\nffff0000f000-ffff00010000 "
-		 "rwxp\n",
-		 0);
-	assert_int_equal(regions_of(text, "rw?p", found, 4), 2);
-	assert_true(found[0].start == 0x7f00a000 && found[0].end == 0x7f00c000);
-	assert_true(found[1].start == 0xffff0000f000);
-	assert_int_equal(regions_of(text, "r?-?", found, 4), 2);
-	assert_int_equal(regions_of(text, "r???", found, 1), 1);
+	mappings_follow(&mappings,
+			&(struct evfit_task_record){ what, time, pid, pid, parent, .name = "" });
 }
 
-static void random_maps_give_only_sound_regions(void)
+static const char *code_at(uint32_t pid, uint64_t time, uint64_t address)
 {
-	static const char *const pieces[] = {
-		"1f", "a0", "-", " rw-p", "\n", "\n10-20", "z", "\xff"
-	};
-	size_t total = 0;
+	struct mapping found;
 
-	for (int round = 0; round < 60; round++) {
-		char text[2048];
-		char *end = text;
-		struct region found[4];
+	return mappings_find(&mappings, pid, time, address, &found) ? found.path : "unknown";
+}
 
-		for (int i = 0; i < 300; i++)
-			end = stpcpy(end, pieces[random_below(ARRAY_SIZE(pieces))]);
-		for (size_t i = regions_of(text, "rw?p", found, 4); i-- > 0; total++)
-			assert_true(found[i].start < found[i].end);
+// Each CPU has its own ring, so the records come in no order.
+static void code_is_that_of_the_sample_s_time(void)
+{
+	map_code(2, 410, 0x5000, "/new");
+	change(EVFIT_TASK_EXEC, 2, 0, 400);
+	map_code(1, 300, 0x1000, "/second");
+	change(EVFIT_TASK_FORK, 2, 1, 200);
+	map_code(1, 100, 0x1000, "/first");
+	assert_string_equal(code_at(1, 50, 0x1800), "unknown");
+	assert_string_equal(code_at(1, 250, 0x1800), "/first");
+	assert_string_equal(code_at(1, 350, 0x1800), "/second");
+	assert_string_equal(code_at(1, 350, 0x2000), "unknown");
+	assert_string_equal(code_at(2, 350, 0x1800), "/first");
+	assert_string_equal(code_at(2, 450, 0x1800), "unknown");
+	assert_string_equal(code_at(2, 450, 0x5000), "/new");
+	assert_true(mappings_replaced_since(&mappings, 2, 350));
+	assert_false(mappings_replaced_since(&mappings, 2, 450));
+}
+
+static void a_full_log_forgets_and_never_misleads(void)
+{
+	char path[600];
+
+	for (uint32_t pid = 1; pid <= 3 * MAPPINGS_LOG_ENTRIES; pid++) {
+		snprintf(path, sizeof(path), "/%0*u", (int)random_below(500), pid);
+		map_code(pid, pid, 0x1000, path);
+		assert_true(pid % 500 || strcmp(code_at(pid, pid, 0x1000), path) == 0);
 	}
-	assert_true(total > 20);
-}
+	for (int i = 0; i < 500; i++) {
+		const uint32_t pid = 1 + random_below(3 * MAPPINGS_LOG_ENTRIES);
+		const char *found = code_at(pid, pid, 0x1000);
 
-static void a_command_s_name_cannot_shift_the_fields(void)
-{
-	struct paging before, after;
-
-	prctl(PR_SET_NAME, "a) 1 2 3 (b");
-	assert_true(procfs_paging(getpid(), &before));
-	store_to_pages(map_fresh_pages(2000), 2000);
-	assert_true(procfs_paging(getpid(), &after));
-	assert_faults(after.faults - before.faults, 2000);
-	assert_near(after.resident - before.resident, 2000, 1000);
-}
-
-enum {
-	WATCHED_PAGES = 256 * WINDOW_PAGES,
-	FAULT_COST = 100000,
-};
-
-static char *watched;
-static int64_t picks_by_half[2];
-
-static int64_t count_pick(const struct reach *reach, struct region mapping, struct region window)
-{
-	const uint64_t page = (uint64_t)getpagesize();
-
-	(void)reach;
-	assert_true(mapping.start <= window.start && window.end <= mapping.end);
-	assert_between((window.end - window.start) / page, 1, WINDOW_PAGES);
-	if (mapping.start != (uintptr_t)watched)
-		return 0;
-	picks_by_half[(window.start - mapping.start) / page >= WATCHED_PAGES / 2]++;
-	return 1;
-}
-
-// A method that arms nothing real, and whose faults are so dear that its own time hardly counts.
-static void the_share_is_even_and_within_the_budget(void)
-{
-	static struct region regions[REGIONS_MAX];
-	static const struct method method = { .arm = count_pick, .permissions = "r--s" };
-	const struct turn turn = { &method, FAULT_COST, 50, UINT64_MAX, regions };
-	struct subject subject = { getpid(), CLOCK_PROCESS_CPUTIME_ID, -1, .cpu_time = 0 };
-	uint64_t armed = 0;
-
-	watched = mmap(NULL, (size_t)WATCHED_PAGES * (size_t)getpagesize(), PROT_READ,
-		       MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-	while (armed < 400) {
-		spin_ms(5);
-		armed += budget_spend(&subject, &turn);
+		assert_true(strcmp(found, "unknown") == 0 || strtoul(found + 1, NULL, 10) == pid);
 	}
-	assert_between((armed - 1) * FAULT_COST, 0, clock_ns(CLOCK_PROCESS_CPUTIME_ID) / 2);
-	assert_near(picks_by_half[0], picks_by_half[1], 120);
 }
 
-static int64_t arm_one_page(const struct reach *reach, struct region mapping, struct region window)
+// No test machine has so many CPUs, so the events only claim to be on them.
+static void a_rank_bound_to_one_of_256_cpus_pins_under_4_mib(void)
 {
-	(void)reach;
-	return mapping.start <= window.start;
-}
+	static struct stream list[256];
+	const struct perf_event_attr dummy = { .type = PERF_TYPE_SOFTWARE,
+					       .size = sizeof(dummy),
+					       .config = PERF_COUNT_SW_DUMMY,
+					       .exclude_kernel = 1 };
+	struct rings rings = { .count = 0 };
+	size_t pinned = 0;
 
-static void one_stalled_turn_does_not_hold_up_the_next(void)
-{
-	static struct region regions[REGIONS_MAX];
-	static const struct method method = { .arm = arm_one_page, .permissions = "rw?p" };
-	const struct turn turn = { &method, FAULT_COST, 50, UINT64_MAX, regions };
-	const int64_t hour = INT64_C(3600000000000);
-	struct subject stalled = { getpid(), CLOCK_PROCESS_CPUTIME_ID, -1,
-				   .turn_costs = { hour, 1 } };
-	struct subject slow = stalled;
-
-	slow.turn_costs[1] = hour;
-	spin_ms(50);
-	budget_spend(&stalled, &turn);
-	assert_int_equal(stalled.turn_costs[1], hour);
-	assert_between(stalled.turn_costs[0], 0, hour - 1);
-	assert_int_equal(budget_spend(&slow, &turn), 0);
-	assert_int_equal(slow.turn_costs[0], hour);
+	if (getpagesize() != 4096)
+		test_skip("the smallest ring is larger here");
+	pin_to_cpu(allowed_cpu(0));
+	for (int cpu = 0; cpu < 256; cpu++) {
+		list[cpu].fit.cpu = cpu;
+		list[cpu].fd = (int)syscall(SYS_perf_event_open, &dummy, 0, -1, -1, 0);
+		if (list[cpu].fd < 0)
+			test_skip("this user cannot open so many events");
+	}
+	assert_int_equal(rings_map(&rings, &(struct streams){ list, 256 }, &(struct streams){ 0 },
+				   0, 512 << 10),
+			 EVFIT_OK);
+	for (size_t i = 0; i < rings.count; i++)
+		pinned += rings.list[i].ring.size + 4096;
+	assert_between(pinned, 256 * 8192, 4 << 20);
+	assert_true(rings.bytes < rings.wanted_bytes || allowed_cpu(0) >= 256 ||
+		    rings.list[allowed_cpu(0)].ring.size == 512 << 10);
+	rings_free(&rings);
 }
 
 static const struct test_case cases[] = {
@@ -237,11 +204,9 @@ static const struct test_case cases[] = {
 	TEST(random_names_parse_or_say_why, AS_CALLER),
 	TEST(an_exit_may_come_before_its_fork, AS_CALLER),
 	TEST(ended_processes_make_room, AS_CALLER),
-	TEST(mappings_are_picked_by_permission, AS_CALLER),
-	TEST(random_maps_give_only_sound_regions, AS_CALLER),
-	TEST(a_command_s_name_cannot_shift_the_fields, AS_CALLER),
-	TEST(the_share_is_even_and_within_the_budget, AS_CALLER),
-	TEST(one_stalled_turn_does_not_hold_up_the_next, AS_CALLER),
+	TEST(code_is_that_of_the_sample_s_time, AS_CALLER),
+	TEST(a_full_log_forgets_and_never_misleads, AS_CALLER),
+	TEST(a_rank_bound_to_one_of_256_cpus_pins_under_4_mib, AS_CALLER),
 };
 
 TEST_MAIN(cases)

@@ -10,6 +10,7 @@
 #define S(field, value) PERF_MEM_S(field, value)
 #define HIT(level) (S(LVL, HIT) | S(LVL, level))
 #define NUMBER(n) ((uint64_t)(n) << PERF_MEM_LVLNUM_SHIFT)
+#define HOPS(n) ((uint64_t)((n) + 1) << 43)
 #define REMOTE S(REMOTE, REMOTE)
 #define NOT_AVAILABLE \
 	(S(OP, NA) | S(LVL, NA) | S(SNOOP, NA) | S(LOCK, NA) | S(TLB, NA) | NUMBER(15))
@@ -42,10 +43,11 @@ static void each_driver_s_levels_are_understood(void)
 		{ HIT(L2) | NUMBER(15), "L2" },
 		{ HIT(L3) | S(LVL, REM_CCE1) | NUMBER(15), "other-cache" },
 		{ HIT(L3) | S(LVL, REM_CCE1) | NUMBER(11), "other-cache" },
-		{ HIT(REM_CCE2) | REMOTE | NUMBER(11), "remote-cache" },
+		{ HIT(REM_CCE2) | REMOTE | NUMBER(11) | HOPS(1), "remote-cache" },
+		{ HIT(REM_CCE1) | REMOTE | NUMBER(11) | HOPS(0), "other-cache" },
 		{ NUMBER(9) | REMOTE, "far-memory" },
 		// POWER
-		{ HIT(L2) | NUMBER(2) | REMOTE, "remote-cache" },
+		{ HIT(L2) | NUMBER(2) | REMOTE | HOPS(0), "other-cache" },
 		{ HIT(REM_RAM2), "remote-RAM" },
 		{ HIT(REM_CCE2), "remote-cache" },
 		{ S(LVL, HIT) | NUMBER(14), "far-memory" },
@@ -78,7 +80,7 @@ static void a_miss_is_never_a_hit(void)
 
 struct hardware_record {
 	struct perf_event_header header;
-	uint64_t ip;
+	uint64_t id, ip;
 	uint32_t pid, tid;
 	uint64_t time, address;
 	uint32_t cpu, reserved;
@@ -103,6 +105,7 @@ static struct hardware_record a_store(void)
 			    .mem_lvl = PERF_MEM_LVL_HIT,
 			    .mem_lvl_num = PERF_MEM_LVLNUM_RAM,
 			    .mem_remote = 1,
+			    .mem_snoop = PERF_MEM_SNOOP_HITM,
 			    .mem_dtlb = PERF_MEM_TLB_L2 | PERF_MEM_TLB_MISS },
 		.page_size = 4096,
 	};
@@ -134,9 +137,15 @@ static void a_hardware_record_gives_every_field(void)
 					       EVFIT_SOURCE_PEBS,
 					       EVFIT_ACCESS_STORE,
 					       EVFIT_LEVEL_REMOTE_RAM,
-					       EVFIT_TLB_MISS };
+					       EVFIT_TLB_MISS,
+					       EVFIT_UNKNOWN_64,
+					       EVFIT_UNKNOWN_32,
+					       EVFIT_UNKNOWN_32,
+					       0,
+					       true,
+					       true };
 
-	assert_memory_equal(&sample, &expected, sizeof(sample));
+	assert_memory_equal(&sample, &expected, offsetof(struct evfit_sample, contended) + 1);
 	assert_int_equal(decoded(&record, SAMPLE_HARDWARE, EVFIT_ACCESS_LOAD).access,
 			 EVFIT_ACCESS_LOAD);
 }
@@ -172,6 +181,29 @@ static void a_short_sample_is_refused(void)
 	assert_false(decode_sample(&record.header, &format, &sample));
 }
 
+static void a_tick_gives_its_registers_and_what_is_filled_of_the_stack(void)
+{
+	struct {
+		struct perf_event_header header;
+		uint64_t common[6], abi, registers[2], room, stack[2], filled;
+	} record = { { PERF_RECORD_SAMPLE, 0, sizeof(record) },
+		     { 42 },
+		     PERF_SAMPLE_REGS_ABI_64,
+		     { 11, 22 },
+		     16,
+		     { 33, 44 },
+		     8 };
+	const uint64_t mask = 1 << 2 | UINT64_C(1) << 33;
+	struct thread_state state;
+
+	assert_int_equal(decode_id(&record.header), 42);
+	assert_true(decode_thread_state(&record.header, mask, &state));
+	assert_true(state.registers[2] == 11 && state.registers[33] == 22 && !state.registers[3]);
+	assert_true(state.stack == (const uint8_t *)record.stack && state.stack_size == 8);
+	record.abi = PERF_SAMPLE_REGS_ABI_32;
+	assert_false(decode_thread_state(&record.header, mask, &state));
+}
+
 static void a_mapping_needs_a_whole_name(void)
 {
 	struct {
@@ -181,7 +213,7 @@ static void a_mapping_needs_a_whole_name(void)
 		uint32_t protection, flags;
 		char name[8];
 		uint32_t ending[2];
-		uint64_t time;
+		uint64_t time, id;
 	} record = { { PERF_RECORD_MMAP2, 0, sizeof(record) },
 		     5,
 		     6,
@@ -195,7 +227,8 @@ static void a_mapping_needs_a_whole_name(void)
 		     2,
 		     "/lib/a",
 		     { 5, 6 },
-		     99 };
+		     99,
+		     1 };
 	struct evfit_task_record task;
 
 	assert_true(decode_task(&record.header, &task));
@@ -238,6 +271,7 @@ static const struct test_case cases[] = {
 	TEST(an_old_kernel_s_weight_is_the_whole_word, AS_CALLER),
 	TEST(zeroes_become_unknown, AS_CALLER),
 	TEST(a_short_sample_is_refused, AS_CALLER),
+	TEST(a_tick_gives_its_registers_and_what_is_filled_of_the_stack, AS_CALLER),
 	TEST(a_mapping_needs_a_whole_name, AS_CALLER),
 	TEST(random_records_do_no_harm, AS_CALLER),
 };

@@ -18,10 +18,6 @@
 #define PERF_SAMPLE_WEIGHT_STRUCT (1 << 24)
 #define PERF_FORMAT_LOST (1 << 4)
 
-#ifndef MADV_COLD
-#define MADV_COLD 20
-#endif
-
 #ifndef MREMAP_DONTUNMAP
 #define MREMAP_DONTUNMAP 4
 #endif

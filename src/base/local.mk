@@ -8,4 +8,5 @@ src_libinternal_la_SOURCES += \
 	src/base/process.h \
 	src/base/linux_abi.h \
 	src/base/request.h \
+	src/base/sized.h \
 	src/base/version.c

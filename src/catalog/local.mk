@@ -2,5 +2,4 @@
 
 src_libinternal_la_SOURCES += \
 	src/catalog/list.c \
-	src/catalog/memory.c \
 	src/catalog/probe.c

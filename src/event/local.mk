@@ -16,6 +16,8 @@ src_libinternal_la_SOURCES += \
 	src/event/generic.h \
 	src/event/libpfm.c \
 	src/event/libpfm.h \
+	src/event/memory.c \
+	src/event/memory.h \
 	src/event/modifiers.c \
 	src/event/modifiers.h \
 	src/event/native.c \

@@ -287,8 +287,7 @@ static const struct rule rules[] = {
 	{ "no-lost-count", drop_lost_count, { EINVAL },
 	  "counts lost samples from the ring, since this kernel lacks PERF_FORMAT_LOST" },
 	{ "no-page-size", drop_page_size, { EINVAL },
-	  "asked for no page size, split weight or lost count, which this kernel lacks; so re-armed "
-	  "faults look like first touches" },
+	  "asked for no page size, split weight or lost count, which this kernel lacks" },
 	{ "no-group-read", read_singly, { EINVAL },
 	  "is read on its own: this kernel cannot read an inherited group at once" },
 	{ "late-cloexec", set_cloexec_late, { EINVAL },

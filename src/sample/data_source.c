@@ -9,6 +9,10 @@
 #define FIELD(word, name, bits) \
 	((uint32_t)((word) >> PERF_MEM_##name##_SHIFT) & ((1U << (bits)) - 1))
 
+/* mem_hops, which older kernel headers lack. */
+#define HOPS_SHIFT 43
+#define HOPS_WITHIN_NODE 1
+
 /* By mem_lvl_num; written as numbers because older kernel headers lack most of the names. */
 static const uint8_t numbered_levels[16] = {
 	[1] = EVFIT_LEVEL_L1,		[2] = EVFIT_LEVEL_L2,		[3] = EVFIT_LEVEL_L3,
@@ -88,7 +92,18 @@ enum evfit_level data_source_level(uint64_t word)
 	/* Intel numbers one kind of remote memory 3, for the cache that it missed. */
 	if (hit && (mask & REMOTE_RAM) && level != EVFIT_LEVEL_FAR_MEMORY)
 		return EVFIT_LEVEL_REMOTE_RAM;
-	return FIELD(word, REMOTE, 1) ? remote(level) : level;
+	if (!FIELD(word, REMOTE, 1))
+		return level;
+	/* AMD and POWER call another core's cache remote, even within the node. */
+	if (((word >> HOPS_SHIFT) & 7) == HOPS_WITHIN_NODE &&
+	    remote(level) == EVFIT_LEVEL_REMOTE_CACHE)
+		return EVFIT_LEVEL_OTHER_CACHE;
+	return remote(level);
+}
+
+bool data_source_is_contended(uint64_t word)
+{
+	return FIELD(word, SNOOP, 5) & PERF_MEM_SNOOP_HITM;
 }
 
 enum evfit_access data_source_access(uint64_t word)

@@ -5,6 +5,7 @@
 
 #include "evfit.h"
 
+bool data_source_is_contended(uint64_t word);
 enum evfit_access data_source_access(uint64_t word);
 enum evfit_level data_source_level(uint64_t word);
 enum evfit_tlb data_source_tlb(uint64_t word);

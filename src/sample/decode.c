@@ -8,7 +8,7 @@
 
 struct __attribute__((may_alias)) sample_record {
 	struct perf_event_header header;
-	uint64_t ip;
+	uint64_t id, ip;
 	uint32_t pid, tid;
 	uint64_t time, address;
 	uint32_t cpu, reserved;
@@ -42,7 +42,7 @@ struct __attribute__((may_alias)) fork_record {
 
 struct __attribute__((may_alias)) record_ending {
 	uint32_t pid, tid;
-	uint64_t time;
+	uint64_t time, id;
 };
 
 /* The kernel writes 0 for a latency or a page size that it does not have. */
@@ -63,8 +63,11 @@ static void add_hardware(uint64_t weight, uint64_t word, const struct sample_for
 	/* The event knows best: some kernels call the stores of Intel's E-cores loads. */
 	if (format->access == EVFIT_ACCESS_UNKNOWN)
 		sample->access = (uint8_t)data_source_access(word);
-	if (sample->address == 0)
+	sample->contended = data_source_is_contended(word);
+	if (sample->address == 0) {
 		sample->address = EVFIT_UNKNOWN_64;
+		sample->exact = false;
+	}
 }
 
 bool decode_sample(const struct perf_event_header *record, const struct sample_format *format,
@@ -88,9 +91,40 @@ bool decode_sample(const struct perf_event_header *record, const struct sample_f
 		.page_size = known_32(page_words ? raw->optional[hardware_words] : 0),
 		.source = (uint8_t)format->source,
 		.access = (uint8_t)format->access,
+		.caller = EVFIT_UNKNOWN_64,
+		.size = EVFIT_UNKNOWN_32,
+		.base = EVFIT_UNKNOWN_32,
+		.exact = true,
 	};
 	if (hardware_words)
 		add_hardware(raw->optional[0], raw->optional[1], format, sample);
+	return true;
+}
+
+bool decode_thread_state(const struct perf_event_header *record, uint64_t register_mask,
+			 struct thread_state *state)
+{
+	const struct sample_record *raw = (const void *)record;
+	const size_t register_count = (size_t)__builtin_popcountll(register_mask);
+	/* The ABI, the registers, and the size of the room for the stack. */
+	const size_t fixed = sizeof(*raw) + (1 + register_count + 1) * sizeof(uint64_t);
+	const uint64_t *word = raw->optional;
+
+	if (record->size < fixed || *word++ != PERF_SAMPLE_REGS_ABI_64)
+		return false;
+	for (size_t i = 0; i < ACCESS_REGISTERS; i++)
+		state->registers[i] = (register_mask >> i) & 1 ? *word++ : 0;
+
+	const uint64_t room = *word++;
+
+	state->stack = (const uint8_t *)word;
+	state->stack_size = 0;
+	/* How much of the room the kernel could fill comes after it. */
+	if (room > 0 && room / sizeof(*word) < (record->size - fixed) / sizeof(*word)) {
+		const uint64_t filled = word[room / sizeof(*word)];
+
+		state->stack_size = (size_t)(filled < room ? filled : room);
+	}
 	return true;
 }
 
@@ -144,7 +178,7 @@ static bool take_fork(const struct fork_record *raw, size_t size, struct evfit_t
 bool decode_task(const struct perf_event_header *record, struct evfit_task_record *task)
 {
 	if (record->size < sizeof(*record) + sizeof(struct record_ending) ||
-	    record->size > TASK_RECORD_WORDS * sizeof(uint64_t))
+	    record->size > RECORD_WORDS * sizeof(uint64_t))
 		return false;
 
 	const size_t size = record->size - sizeof(struct record_ending);
@@ -164,8 +198,6 @@ bool decode_task(const struct perf_event_header *record, struct evfit_task_recor
 	case PERF_RECORD_EXIT:
 		return take_fork((const void *)record, size, task);
 	default:
-		task->change = EVFIT_TASK_LOST;
-		task->length = decode_lost(record);
-		return task->length != 0;
+		return false;
 	}
 }

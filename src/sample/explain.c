@@ -4,11 +4,9 @@
 
 #include <inttypes.h>
 #include <stdarg.h>
-#include <string.h>
 
 #include "base/error.h"
 #include "decision/record.h"
-#include "sample/rearm.h"
 
 __attribute__((format(printf, 4, 5))) static void remark(remark_visitor *add, struct record *record,
 							 const char *rule, const char *format, ...)
@@ -31,61 +29,35 @@ static void add_streams(struct record *record, const struct evfit_sampler *sampl
 		const struct stream *stream = &samples->list[i];
 		struct fit fit = stream->fit;
 
-		if (fit.cpu != sampler->order.target.cpu)
+		if (fit.cpu != sampler->target.cpu)
 			record_move("each-cpu", "opened it on each CPU, with a ring for each",
 				    record);
-		fit.cpu = sampler->order.target.cpu;
+		fit.cpu = sampler->target.cpu;
 		if (i == 0 || stream[-1].part != stream->part)
 			record_fit(record, stream->part->name, &stream->part->request, &fit);
 	}
-	if (samples->ring_pages < samples->wanted_pages)
+	if (sampler->rings.bytes < sampler->rings.wanted_bytes)
 		remark(record_move, record, "small-ring",
-		       "shrank each sample ring from %zu to %zu pages, to fit the limit on locked "
+		       "shrank each sample ring from %zu to %zu KiB, to fit the limit on locked "
 		       "memory (ulimit -l, kernel.perf_event_mlock_kb)",
-		       samples->wanted_pages, samples->ring_pages);
+		       sampler->rings.wanted_bytes / 1024, sampler->rings.bytes / 1024);
 }
 
 static void add_source(struct record *record, const struct evfit_sampler *sampler)
 {
-	const struct evfit_memory_source *source = &sampler->source;
+	const struct evfit_refusal *hardware = sampler->about.hardware;
 
-	record->decision.description = record_text(record, source->description);
-	record_note("sight", source->sight, record);
-	if (source->passed_over[0])
-		remark(record_move, record, "fault-source", "samples page faults, since %.*s",
-		       (int)strlen(source->passed_over) - 1, source->passed_over);
-	if (sampler->method)
-		record_note("perturbs", "re-arming adds page faults and time to the program's own",
-			    record);
-	else if (sampler->order.spec.budget)
-		record_note("no-rearming", "hardware gives the samples, so nothing is re-armed",
-			    record);
-	if (sampler_confuses_faults(sampler))
-		record_note("faults-alike",
-			    "before Linux 5.11 a re-armed fault looks like a first touch, so each "
-			    "sample's source is unknown",
-			    record);
-	if (sampler->shortfalls & REARM_FELL_BACK)
-		record_note("soft-dirty",
-			    "soft-dirty re-armed a process that gave evfit no userfaultfd, as a "
-			    "static program cannot; it takes all pages at once",
-			    record);
-	if (sampler->shortfalls & REARM_UNREACHED)
-		record_note(
-			"not-rearmed",
-			"a process was not re-armed, and shows only first touches: it gave evfit "
-			"no userfaultfd, as a static program cannot, and this kernel has no "
-			"soft-dirty bit",
-			record);
-	if (sampler->every_task)
-		record_note("whole-machine",
-			    "this kernel's IBS watches whole CPUs: the count is of every task, and "
-			    "the samples of others are discarded",
-			    record);
+	record->decision.description = record_text(record, sampler->source->description);
+	record_note("sight", sampler->source->limits, record);
+	if (hardware)
+		remark(record_move, record, "time-source", "samples CPU time, since %s%s%s",
+		       hardware->cause, hardware->fix ? ". Fix: " : "",
+		       hardware->fix ? hardware->fix : "");
+	if (sampler->source->explain)
+		sampler->source->explain(sampler, record);
 }
 
-static void add_losses(struct record *record, const struct evfit_sample_totals *totals,
-		       uint64_t lost_changes)
+static void add_losses(struct record *record, const struct evfit_sample_totals *totals)
 {
 	const struct evfit_coverage *coverage = &record->decision.coverage;
 
@@ -95,11 +67,20 @@ static void add_losses(struct record *record, const struct evfit_sample_totals *
 		       " samples were lost to a full ring; drain more often, or choose a "
 		       "longer period",
 		       totals->lost);
-	if (lost_changes)
+	if (totals->lost_changes)
 		remark(record_note, record, "lost-changes",
 		       "%" PRIu64 " records of tasks and mappings were lost to a full ring, so a "
 		       "child may have been missed; drain more often",
-		       lost_changes);
+		       totals->lost_changes);
+	if (totals->invalid)
+		remark(record_note, record, "invalid-samples",
+		       "the hardware gave %" PRIu64 " samples that could not be used",
+		       totals->invalid);
+	if (totals->discarded > totals->invalid && !totals->delivered)
+		remark(record_note, record, "all-discarded",
+		       "all %" PRIu64 " samples were discarded: none was of a load or store that "
+		       "was asked for, in the task and mode that were asked for",
+		       totals->discarded);
 	if (totals->throttled)
 		remark(record_note, record, "throttled",
 		       "the kernel throttled the sampling %" PRIu64
@@ -125,12 +106,21 @@ int evfit_sampler_explain(struct evfit_sampler *sampler, struct evfit_decision *
 		return refuse_memory();
 	record->decision.name = record_text(record, sampler->name);
 	record->decision.scale = 1;
+	if (sampler->source == &time_source)
+		record->decision.unit = "ns";
 	record->decision.coverage = (struct evfit_coverage){ .count = (int64_t)totals.count,
 							     .time_enabled = totals.time_enabled,
 							     .time_running = totals.time_running,
 							     .lost_samples = totals.lost };
-	add_streams(record, sampler);
 	add_source(record, sampler);
-	add_losses(record, &totals, evfit_sampler_lost_changes(sampler));
+	add_streams(record, sampler);
+	add_losses(record, &totals);
+	if (totals.lost_changes &&
+	    !(sampler->samples.list[0].fit.attr.read_format & PERF_FORMAT_LOST))
+		record_note(
+			"losses-together",
+			"before Linux 6.0 the kernel does not say which kind of record it lost, so "
+			"each figure of losses may include the other",
+			record);
 	return record_finish(record, decision);
 }

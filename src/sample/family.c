@@ -2,8 +2,16 @@
 /* Keeps the list of followed processes, in a fixed table because a drain must not allocate. */
 #include "sample/family.h"
 
-/* An ended process keeps its place for this long, for its samples that still wait in a ring. */
-#define MOURNING_NS UINT64_C(1000000000)
+#include <stdlib.h>
+
+struct family *family_new(uint32_t founder)
+{
+	struct family *family = calloc(1, sizeof(*family));
+
+	if (family)
+		family->members[family->count++] = (struct member){ .pid = founder, .threads = 1 };
+	return family;
+}
 
 static size_t place_of(const struct family *family, uint32_t pid)
 {
@@ -15,42 +23,42 @@ static size_t place_of(const struct family *family, uint32_t pid)
 }
 
 /* A full table gives up the process that ended first, and never a live one. */
-static void add(struct family *family, struct member member, uint64_t now)
+static struct member *free_place(struct family *family)
 {
-	struct member *oldest = family->members;
+	struct member *oldest = NULL;
 
-	for (size_t i = 1; i < family->count; i++)
-		if (family->members[i].ended < oldest->ended)
-			oldest = &family->members[i];
-
-	const bool full = family->count == FAMILY_MAX;
-	const bool ended = family->count > 0 && oldest->ended < now;
-
-	if (ended && (full || now - oldest->ended > MOURNING_NS))
-		*oldest = member;
-	else if (!full)
-		family->members[family->count++] = member;
+	if (family->count < FAMILY_MAX)
+		return &family->members[family->count++];
+	for (struct member *member = family->members; member < family->members + FAMILY_MAX;
+	     member++)
+		if (member->threads == 0 && (!oldest || member->last_exit < oldest->last_exit))
+			oldest = member;
+	return oldest;
 }
 
 void family_note(struct family *family, const struct evfit_task_record *task)
 {
-	const bool ends = task->change == EVFIT_TASK_EXIT;
-
-	if ((!ends && task->change != EVFIT_TASK_FORK) || task->pid != task->tid)
+	if (task->change != EVFIT_TASK_FORK && task->change != EVFIT_TASK_EXIT)
 		return;
 
-	const struct member member = { task->pid, ends ? task->time : STILL_ALIVE };
 	const size_t place = place_of(family, task->pid);
+	struct member *member = &family->members[place];
 
-	if (place == family->count)
-		add(family, member, task->time);
-	else if (ends || family->members[place].ended < task->time)
-		family->members[place] = member;
+	if (place == family->count) {
+		member = free_place(family);
+		if (!member)
+			return;
+		*member = (struct member){ .pid = task->pid };
+	}
+	member->threads += task->change == EVFIT_TASK_FORK ? 1 : -1;
+	if (task->change == EVFIT_TASK_EXIT && task->time > member->last_exit)
+		member->last_exit = task->time;
 }
 
 bool family_has(const struct family *family, uint32_t pid, uint64_t time)
 {
 	const size_t place = place_of(family, pid);
 
-	return place < family->count && time <= family->members[place].ended;
+	return place < family->count &&
+	       (family->members[place].threads > 0 || time <= family->members[place].last_exit);
 }

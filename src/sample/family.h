@@ -3,14 +3,14 @@
 #ifndef EVFIT_SAMPLE_FAMILY_H
 #define EVFIT_SAMPLE_FAMILY_H
 
-#include "evfit_private.h"
+#include "evfit.h"
 
 #define FAMILY_MAX 1024
-#define STILL_ALIVE UINT64_MAX
 
 struct member {
 	uint32_t pid;
-	uint64_t ended; /* the time, or STILL_ALIVE */
+	int32_t threads;    /* those that began, less those that ended */
+	uint64_t last_exit; /* of a thread */
 };
 
 struct family {
@@ -18,6 +18,8 @@ struct family {
 	struct member members[FAMILY_MAX];
 };
 
+/* NULL when out of memory. Free it with free(). */
+struct family *family_new(uint32_t founder);
 /* Learns from a fork or an exit. They may come in any order, since each CPU has its own ring. */
 void family_note(struct family *family, const struct evfit_task_record *task);
 bool family_has(const struct family *family, uint32_t pid, uint64_t time);

@@ -13,9 +13,9 @@ static const char *label(const char *const *names, size_t count, size_t value)
 const char *evfit_source_name(enum evfit_source source)
 {
 	static const char *const names[] = {
-		[EVFIT_SOURCE_FAULT] = "fault", [EVFIT_SOURCE_REARMED] = "rearmed",
-		[EVFIT_SOURCE_PEBS] = "pebs",	[EVFIT_SOURCE_IBS] = "ibs",
-		[EVFIT_SOURCE_POWER] = "power",
+		[EVFIT_SOURCE_FAULT] = "fault", [EVFIT_SOURCE_PEBS] = "pebs",
+		[EVFIT_SOURCE_IBS] = "ibs",	[EVFIT_SOURCE_POWER] = "power",
+		[EVFIT_SOURCE_TIME] = "time",
 	};
 
 	return LABEL(names, source);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* A sampler's life: creation, start, stop, totals. */
+/* A sampler's life: creation, start and stop. */
 #include "sample/sampler.h"
 
 #include <errno.h>
@@ -11,8 +11,6 @@
 #include "base/error.h"
 #include "base/process.h"
 #include "base/text.h"
-#include "sample/offers.h"
-#include "sample/rearm.h"
 
 int sampler_check_owner(const struct evfit_sampler *sampler)
 {
@@ -28,61 +26,13 @@ static uint32_t process_of(uint32_t tid)
 	char path[32];
 	char status[512];
 
+	if (tid == (uint32_t)gettid())
+		return (uint32_t)getpid();
 	snprintf(path, sizeof(path), "/proc/%u/status", tid);
 
 	const char *line = file_read(path, status, sizeof(status)) ? strstr(status, label) : NULL;
 
 	return line ? (uint32_t)strtoul(line + strlen(label), NULL, 10) : tid;
-}
-
-static int find_target(struct evfit_sampler *sampler)
-{
-	const struct target *target = &sampler->order.target;
-
-	sampler->tid = (uint32_t)(target->pid ? target->pid : gettid());
-
-	const bool self = sampler->tid == (uint32_t)gettid();
-	const uint32_t pid = self ? (uint32_t)getpid() : process_of(sampler->tid);
-
-	sampler->family.members[sampler->family.count++] = (struct member){ pid, STILL_ALIVE };
-	if (!sampler->order.spec.budget || sampler->plan.source != &fault_source)
-		return EVFIT_OK;
-	if (target->pid == -1)
-		return evfit_refuse(EVFIT_EUNSUPPORTED, "name a task, or leave out :rearm",
-				    "the pages of a whole CPU's tasks cannot be re-armed");
-	return rearm_choose(target->inherit || pid != (uint32_t)getpid(), &sampler->method);
-}
-
-static void describe(struct evfit_sampler *sampler)
-{
-	const struct source *planned = sampler->plan.source;
-	const struct method *method = sampler->method;
-	struct evfit_memory_source *source = &sampler->source;
-
-	source->source = method ? EVFIT_SOURCE_REARMED : planned->id;
-	source->method = method ? method->name : NULL;
-	if (method) {
-		text_append(source->description, sizeof(source->description),
-			    "Page faults, re-armed by %s within %d%% of the CPU time", method->name,
-			    (int)sampler->order.spec.budget);
-		text_append(
-			source->sight, sizeof(source->sight),
-			"A sample tells which instruction first touched a page after it was "
-			"re-armed; it is no count of accesses, and has no level, latency or TLB "
-			"result. %s",
-			method->sight);
-	} else {
-		text_append(source->description, sizeof(source->description), "%s",
-			    planned->description);
-		text_append(source->sight, sizeof(source->sight), "%s", planned->sight);
-	}
-	for (size_t i = 0; i < sampler->samples.count; i++) {
-		struct stream *stream = &sampler->samples.list[i];
-
-		stream->format = (struct sample_format){ stream->fit.attr.sample_type,
-							 stream->fit.attr.sample_period,
-							 planned->id, stream->part->access };
-	}
 }
 
 static int for_each(struct streams *streams, int (*action)(struct stream *))
@@ -94,81 +44,133 @@ static int for_each(struct streams *streams, int (*action)(struct stream *))
 	return status;
 }
 
-static int begin(struct evfit_sampler *sampler)
+static int follow_tasks(struct evfit_sampler *sampler)
 {
-	const int status = sampler->method ? rearm_join() : EVFIT_OK;
-
-	if (status != EVFIT_OK)
-		return status;
-	sampler->delivered = sampler->discarded = sampler->throttled = 0;
-	sampler->rearm_start = sampler->rearm_end = rearm_total();
-	sampler->shortfalls = 0;
-	sampler->running = true;
-	return EVFIT_OK;
+	if (sampler->every_task && sampler->target.inherit) {
+		sampler->family = family_new(sampler->pid);
+		if (!sampler->family)
+			return refuse_memory();
+	}
+	if (!sampler->follows_tasks || (sampler->output != sampler && sampler->output->tasks.count))
+		return EVFIT_OK;
+	return sampler_open_tasks(sampler);
 }
 
-static void end(struct evfit_sampler *sampler)
+static int give_rings(struct evfit_sampler *sampler)
 {
-	sampler->rearm_end = rearm_total();
-	sampler->running = false;
-	if (sampler->method)
-		rearm_leave();
+	struct evfit_sampler *output = sampler->output;
+	const size_t asked = sampler->options.ring_bytes;
+	int status = EVFIT_OK;
+
+	if (output == sampler)
+		status = rings_map(&sampler->rings, &sampler->samples, &sampler->tasks,
+				   sampler->tid, asked ? asked : sampler->ring_bytes);
+	if (status == EVFIT_OK)
+		status = rings_connect(&output->rings, &sampler->samples);
+	if (status == EVFIT_OK)
+		status = rings_connect(&output->rings, &sampler->tasks);
+	for (size_t i = 0; status == EVFIT_OK && i < sampler->samples.count; i++)
+		if (sampler->options.signal)
+			status = ring_signal_overflows(sampler->samples.list[i].fd,
+						       sampler->options.signal);
+	return status;
 }
 
-/* The task rings run from now on, so that no child escapes them. */
+/* Changes to tasks are followed from now on, so that no child or mapping escapes. */
 static int await_start(struct evfit_sampler *sampler)
 {
-	if (!sampler->order.target.on_exec)
+	if (!sampler->target.on_exec)
 		return for_each(&sampler->tasks, stream_start);
-
+	sampler->running = true;
 	/* An event on a CPU belongs to no task, so no exec starts it. */
-	const int status =
-		sampler->every_task ? for_each(&sampler->samples, stream_start) : EVFIT_OK;
+	return sampler->every_task ? for_each(&sampler->samples, stream_start) : EVFIT_OK;
+}
 
-	return status == EVFIT_OK ? begin(sampler) : status;
+static int open_all(struct evfit_sampler *sampler)
+{
+	int status = sampler->source->open(sampler);
+
+	if (status == EVFIT_OK && sampler->samples.count == 0)
+		return evfit_refuse(EVFIT_EINVALID, "name an online CPU", "no PMU serves this CPU");
+	if (status == EVFIT_OK)
+		status = follow_tasks(sampler);
+	if (status == EVFIT_OK)
+		status = give_rings(sampler);
+	return status == EVFIT_OK ? await_start(sampler) : status;
 }
 
 int sampler_create(const struct order *order, const struct source *source,
 		   struct evfit_sampler **sampler)
 {
+	struct evfit_sampler *output = order->options.output;
 	const size_t name_size = strlen(order->name) + 1;
-	struct evfit_sampler *made = calloc(1, sizeof(*made) + name_size);
+	const uint32_t tid = (uint32_t)(order->target.pid ? order->target.pid : gettid());
+
+	if (output && (output->output != output || output->process != process_generation))
+		return evfit_refuse(EVFIT_EINVALID, "name a sampler that has rings of its own",
+				    "the output sampler has no rings in this process");
+
+	struct evfit_sampler *made = malloc(sizeof(*made) + name_size);
 
 	if (!made)
 		return refuse_memory();
-	made->order = *order;
-	made->order.name = memcpy(made->name, order->name, name_size);
-	made->process = process_generation;
-	made->poll_fd = -1;
-
-	int status = source_plan(source, &order->spec, &made->plan);
-
-	if (status == EVFIT_OK)
-		status = find_target(made);
-	if (status == EVFIT_OK)
-		status = sampler_open_streams(made);
-	if (status == EVFIT_OK)
-		status = source_check_period(source, order->spec.period);
-	if (status == EVFIT_OK)
-		status = await_start(made);
-	if (status != EVFIT_OK) {
-		evfit_sampler_free(made);
-		return status;
+	*made = (struct evfit_sampler){
+		.event = order->event,
+		.target = order->target,
+		.options = order->options,
+		.source = source,
+		.about = { source->id, source->description, source->limits, NULL },
+		.process = process_generation,
+		.pid = process_of(tid),
+		.tid = tid,
+		.event_count = 1,
+		.follows_tasks = order->options.visit != NULL,
+		.output = output ? output : made,
+		.poll_fd = -1,
+	};
+	memcpy(made->name, order->name, name_size);
+	if (output) {
+		made->next = output->next;
+		output->next = made;
 	}
-	describe(made);
-	*sampler = made;
-	return EVFIT_OK;
+
+	const int status = open_all(made);
+
+	if (status == EVFIT_OK)
+		*sampler = made;
+	else
+		evfit_sampler_free(made);
+	return status;
+}
+
+static void leave_output(struct evfit_sampler *sampler)
+{
+	struct evfit_sampler *output = sampler->output;
+
+	for (struct evfit_sampler *other = output; other; other = other->next) {
+		if (other->next == sampler)
+			other->next = sampler->next;
+		if (output == sampler)
+			other->output = NULL;
+	}
+	if (output) {
+		rings_disconnect(&output->rings, &sampler->samples);
+		rings_disconnect(&output->rings, &sampler->tasks);
+	}
 }
 
 void evfit_sampler_free(struct evfit_sampler *sampler)
 {
 	if (!sampler)
 		return;
-	sampler_close_streams(sampler);
-	if (sampler->running && sampler->process == process_generation)
-		end(sampler);
+	leave_output(sampler);
+	rings_free(&sampler->rings);
+	streams_close(&sampler->samples);
+	streams_close(&sampler->tasks);
 	if (sampler->poll_fd >= 0)
 		close(sampler->poll_fd);
+	plans_free(sampler->plans);
+	free(sampler->family);
 	free(sampler);
 }
 
@@ -186,13 +188,12 @@ int evfit_sampler_start(struct evfit_sampler *sampler)
 {
 	int status = check_state(sampler, false);
 
-	if (status == EVFIT_OK)
-		status = begin(sampler);
 	if (status != EVFIT_OK)
 		return status;
-	status = for_each(&sampler->pacer, stream_start);
-	if (status == EVFIT_OK)
-		status = for_each(&sampler->samples, stream_start);
+	sampler_drop_samples(sampler);
+	sampler->delivered = sampler->discarded = sampler->invalid = sampler->throttled = 0;
+	sampler->running = true;
+	status = for_each(&sampler->samples, stream_start);
 	if (status != EVFIT_OK)
 		evfit_sampler_stop(sampler);
 	return status;
@@ -200,29 +201,12 @@ int evfit_sampler_start(struct evfit_sampler *sampler)
 
 int evfit_sampler_stop(struct evfit_sampler *sampler)
 {
-	int status = check_state(sampler, true);
+	const int status = check_state(sampler, true);
 
 	if (status != EVFIT_OK)
 		return status;
-	status = for_each(&sampler->samples, stream_stop);
-	for_each(&sampler->pacer, stream_stop);
-	end(sampler);
-	return status;
-}
-
-static bool watch(int poll_fd, int fd)
-{
-	struct epoll_event event = { .events = EPOLLIN };
-
-	return epoll_ctl(poll_fd, EPOLL_CTL_ADD, fd, &event) == 0;
-}
-
-static bool watch_streams(int poll_fd, const struct streams *streams)
-{
-	for (size_t i = 0; i < streams->count; i++)
-		if (!watch(poll_fd, streams->list[i].fd))
-			return false;
-	return true;
+	sampler->running = false;
+	return for_each(&sampler->samples, stream_stop);
 }
 
 int evfit_sampler_fd(struct evfit_sampler *sampler)
@@ -234,41 +218,29 @@ int evfit_sampler_fd(struct evfit_sampler *sampler)
 
 	if (fd < 0)
 		return refuse_errno(errno, "epoll_create1");
-	if (watch_streams(fd, &sampler->samples) && watch_streams(fd, &sampler->tasks) &&
-	    (!sampler->method || offers_fd() < 0 || watch(fd, offers_fd()))) {
-		sampler->poll_fd = fd;
-		return fd;
+	for (size_t i = 0; i < sampler->rings.count; i++) {
+		struct epoll_event event = { .events = EPOLLIN };
+
+		if (epoll_ctl(fd, EPOLL_CTL_ADD, sampler->rings.list[i].fd, &event) != 0) {
+			const int status = refuse_errno(errno, "epoll_ctl");
+
+			close(fd);
+			return status;
+		}
 	}
-
-	const int status = refuse_errno(errno, "epoll_ctl");
-
-	close(fd);
-	return status;
+	sampler->poll_fd = fd;
+	return fd;
 }
 
-void evfit_sampler_rearm(struct evfit_sampler *sampler)
+bool evfit_sampler_owns(const struct evfit_sampler *sampler, int fd)
 {
-	if (sampler->method && sampler->running && sampler->process == process_generation)
-		sampler->shortfalls |= rearm_turn(&sampler->family, sampler->method,
-						  (int64_t)sampler->order.spec.budget);
-}
-
-static bool holds(const struct streams *streams, int fd)
-{
-	for (size_t i = 0; i < streams->count; i++)
-		if (streams->list[i].fd == fd)
+	for (size_t i = 0; i < sampler->samples.count; i++)
+		if (sampler->samples.list[i].fd == fd)
 			return true;
 	return false;
 }
 
-enum evfit_signalled evfit_sampler_signalled(const struct evfit_sampler *sampler, int fd)
+const struct evfit_sample_source *evfit_sampler_source(const struct evfit_sampler *sampler)
 {
-	if (holds(&sampler->pacer, fd))
-		return EVFIT_SIGNALLED_REARM;
-	return holds(&sampler->samples, fd) ? EVFIT_SIGNALLED_SAMPLE : EVFIT_SIGNALLED_NOTHING;
-}
-
-const struct evfit_memory_source *evfit_sampler_source(const struct evfit_sampler *sampler)
-{
-	return &sampler->source;
+	return &sampler->about;
 }

@@ -5,64 +5,80 @@
 
 #include <stdatomic.h>
 
+#include "event/memory.h"
 #include "sample/family.h"
-#include "sample/method.h"
-#include "sample/stream.h"
+#include "sample/plans.h"
+#include "sample/rings.h"
+#include "sample/source.h"
 
-struct streams {
-	struct stream *list;
-	size_t count;
-	size_t ring_pages;
-	size_t wanted_pages;
-};
+#define PARTS_MAX 8
 
 /* Everything that decides what is opened. */
 struct order {
 	const char *name;
-	struct spec spec;
+	struct memory_event event;
 	struct target target;
-	struct evfit_sampler_extras extras;
+	struct evfit_sampler_options options;
+};
+
+struct passed_over {
+	struct evfit_refusal refusal;
+	char cause[512], fix[320];
 };
 
 struct evfit_sampler {
-	struct order order;
-	struct sample_plan plan;
-	struct part task_part, pacer_part;
+	struct memory_event event;
+	struct target target;
+	struct evfit_sampler_options options;
+	const struct source *source;
+	struct evfit_sample_source about;
+	struct passed_over hardware;
+	uint32_t process;  /* its generation */
+	uint32_t pid, tid; /* the target's */
+
+	/* The source sets these as it opens. */
+	struct part parts[PARTS_MAX];
+	size_t part_count;
+	size_t event_count; /* each has a part for every core type */
+	size_t ring_bytes;
+	bool follows_tasks;  /* it needs to know of forks, execs and mappings */
+	bool every_task;     /* the PMU cannot follow a task, so others' samples are discarded */
+	struct plans *plans; /* for time samples */
+
 	struct streams samples;
+	struct part task_part;
 	struct streams tasks;
-	struct streams pacer; /* at most one: a clock whose signal asks for re-arming */
-	struct evfit_memory_source source;
-	const struct method *method; /* NULL unless it re-arms */
-	uint32_t process;
-	uint32_t tid;	 /* the target's */
-	bool every_task; /* the PMU cannot follow a task, so others' samples are discarded */
-	bool running;
+	struct family *family; /* with every_task and inheritance */
+
+	struct rings rings;	      /* none if it writes to another's */
+	struct evfit_sampler *output; /* the one that has the rings: often itself */
+	struct evfit_sampler *next;   /* among those that share them, from `output` on */
 	int poll_fd;
+
+	bool running;
 	atomic_flag draining;
-	size_t next_ring;
-	uint64_t delivered, discarded, throttled;
-	uint64_t rearm_start, rearm_end; /* rearm_total() at the start and at the stop */
-	uint32_t shortfalls;		 /* of all turns since the start */
-	struct family family;
+	uint64_t delivered, discarded, invalid, throttled;
 	char name[];
 };
 
-/* Fills in all but source.passed_over. */
 int sampler_create(const struct order *order, const struct source *source,
 		   struct evfit_sampler **sampler);
-
-/* Opens all streams and maps their rings. After a failure, close them too. */
-int sampler_open_streams(struct evfit_sampler *sampler);
-void sampler_close_streams(struct evfit_sampler *sampler);
-
-/* Before Linux 5.11 a sample has no page size, which is what tells a re-armed fault. */
-static inline bool sampler_confuses_faults(const struct evfit_sampler *sampler)
-{
-	return sampler->method &&
-	       !(sampler->samples.list[0].format.sample_type & PERF_SAMPLE_DATA_PAGE_SIZE);
-}
-
 /* Refuses a sampler that a forked child has from its parent. */
 int sampler_check_owner(const struct evfit_sampler *sampler);
+
+static inline uint64_t sampler_default_period(const struct evfit_sampler *sampler, uint64_t period)
+{
+	return sampler->options.period_factor ? period * sampler->options.period_factor : period;
+}
+
+/* Adds a kernel event with the user's modifiers. `period` holds unless they give one. */
+int sampler_add_part(struct evfit_sampler *sampler, const char *name, uint64_t period,
+		     uint64_t sample_type, struct part **part);
+int sampler_open_part(struct evfit_sampler *sampler, struct part *part, struct target target);
+/* Opens the event that tells of forks, execs, exits and mappings. */
+int sampler_open_tasks(struct evfit_sampler *sampler);
+
+/* Learns of the changes to tasks that wait in the rings, and forgets the samples. */
+void sampler_drop_samples(struct evfit_sampler *sampler);
 
 #endif

@@ -3,6 +3,7 @@
 #include "sample/stream.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -35,12 +36,16 @@ int stream_open(struct stream *stream, const struct part *part, const struct tar
 	return EVFIT_OK;
 }
 
-void stream_close(struct stream *stream)
+void streams_close(struct streams *streams)
 {
-	ring_unmap(&stream->ring);
-	close(stream->fd);
-	if (stream->leader != stream->fd)
-		close(stream->leader);
+	for (size_t i = 0; i < streams->count; i++) {
+		const struct stream *stream = &streams->list[i];
+
+		close(stream->fd);
+		if (stream->leader != stream->fd)
+			close(stream->leader);
+	}
+	free(streams->list);
 }
 
 static int read_raw(const struct stream *stream, struct reading *reading)
@@ -76,11 +81,6 @@ int stream_start(struct stream *stream)
 	if (status != EVFIT_OK)
 		return status;
 	stream->lost = 0;
-	if (stream->ring.page) {
-		ring_begin(&stream->ring);
-		stream->ring.tail = stream->ring.end;
-		ring_release(&stream->ring);
-	}
 	if (stream->at_start.count > 0 && stream->fit.attr.sample_period > 1)
 		ioctl(stream->fd, PERF_EVENT_IOC_PERIOD, &stream->fit.attr.sample_period);
 	return toggle(stream, PERF_EVENT_IOC_ENABLE);

@@ -142,8 +142,13 @@ static void print_text(const struct findings *findings)
 	fact("PAPI presets", "%d of %d", findings->working_presets, findings->presets);
 	if (findings->hardware)
 		print_hardware(findings);
-	fact("Memory source", "%s",
-	     findings->samples_memory ? findings->memory.description : "none");
+	fact("Memory source", "%s", findings->memory ? findings->memory->description : "none");
+	if (findings->memory && findings->memory->hardware &&
+	    findings->memory->hardware->status == EVFIT_EPERMISSION) {
+		puts("\nOnly permission keeps you from the sampling hardware, which adds "
+		     "latencies.");
+		print_refusal(stdout, findings->memory->hardware);
+	}
 
 	for (const struct problem *problem = findings->problems; problem; problem = problem->next) {
 		printf("\n%s%s.%s\n",
@@ -190,17 +195,18 @@ static void json_cpumf(struct json *json)
 
 static void json_memory(struct json *json, const struct findings *findings)
 {
-	const struct evfit_memory_source *memory = &findings->memory;
+	const struct evfit_sample_source *memory = findings->memory;
 
-	if (!findings->samples_memory) {
+	if (!memory) {
 		json_null(json, "memory");
 		return;
 	}
 	json_open(json, "memory", '{');
 	json_string(json, "source", evfit_source_name(memory->source));
 	json_string(json, "description", memory->description);
-	json_string(json, "sight", memory->sight);
-	json_string(json, "passed_over", *memory->passed_over ? memory->passed_over : NULL);
+	json_string(json, "sight", memory->limits);
+	json_string(json, "passed_over", memory->hardware ? memory->hardware->cause : NULL);
+	json_string(json, "passed_over_fix", memory->hardware ? memory->hardware->fix : NULL);
 	json_close(json, '}');
 }
 
@@ -270,5 +276,6 @@ int command_doctor(int argc, char **argv)
 
 	(as_json ? print_json : print_text)(&findings);
 	free_problems(findings.problems);
+	evfit_sampler_free(findings.sampler);
 	return findings.domains ? STATUS_OK : STATUS_FAILED;
 }

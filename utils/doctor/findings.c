@@ -25,9 +25,9 @@ struct findings examine(void)
 		.problems = diagnose(),
 	};
 
-	findings.samples_memory =
-		evfit_memory_source("MEM_SAMPLES:rearm", NULL, &findings.memory) == EVFIT_OK ||
-		evfit_memory_source("MEM_SAMPLES", NULL, &findings.memory) == EVFIT_OK;
+	if (evfit_sampler_new("MEM_SAMPLES", NULL, &findings.sampler) == EVFIT_OK ||
+	    evfit_sampler_new("MEM_FAULTS", NULL, &findings.sampler) == EVFIT_OK)
+		findings.memory = evfit_sampler_source(findings.sampler);
 	uname(&findings.system);
 	catalog_each_defined(count_preset, &findings);
 	return findings;

@@ -15,8 +15,8 @@ struct findings {
 	uint32_t domains; /* 0 if nothing can be counted */
 	bool hardware;	  /* there is a core PMU, and something can be counted */
 	int presets, working_presets;
-	bool samples_memory;
-	struct evfit_memory_source memory;
+	struct evfit_sampler *sampler;
+	const struct evfit_sample_source *memory; /* the sampler's; NULL if there is none */
 	struct problem *problems;
 };
 

@@ -17,12 +17,14 @@ utils_mem_libmem_la_SOURCES = \
 	utils/mem/record/recorder.c utils/mem/record/recorder.h \
 	utils/mem/record/sites.c utils/mem/record/sites.h \
 	utils/mem/record/source_lines.c utils/mem/record/source_lines.h \
+	utils/mem/record/thinning.c utils/mem/record/thinning.h \
 	utils/mem/record/writer.c utils/mem/record/writer.h
 include utils/mem/report/local.mk
 utils_mem_libmem_la_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/utils
 utils_mem_libmem_la_CFLAGS = $(PRODUCT_CFLAGS)
 utils_mem_libmem_la_LIBADD = src/libcommon.la $(LIBDW_LIBS) $(JANSSON_LIBS) -ldl
 
+utils_evfit_SOURCES += utils/mem/record/sampling.c utils/mem/record/sampling.h
 utils_evfit_SOURCES += utils/mem/mem.c utils/mem/report.c
 utils_evfit_LDADD += utils/mem/libmem.la
 

@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* evfit mem: samples a command's memory accesses into a file, and prints its top data objects. */
-#include <ctype.h>
 #include <errno.h>
-#include <fnmatch.h>
 #include <poll.h>
 #include <signal.h>
 #include <unistd.h>
@@ -14,19 +12,20 @@
 #include "numbers.h"
 #include "record/heap_feed.h"
 #include "record/output.h"
+#include "record/sampling.h"
 #include "report/render.h"
 
-#define DEFAULT_EVENT "MEM_SAMPLES:rearm"
-#define FALLBACK_EVENT "MEM_SAMPLES"
+#ifdef __s390x__
+#define FAULTS_GIVE_PAGES true
+#else
+#define FAULTS_GIVE_PAGES false
+#endif
 
 enum {
 	DEFAULT_MIN_BLOCK = 1024,
 	OBJECTS_PRINTED = 10,
-	DRAIN_BATCH = 512,
-	/* Under a flood, re-arming and the preload library still get their turns. */
-	BATCHES_A_TURN = 256,
-	/* To read an event, the kernel visits its copy in each thread. */
-	LOSS_INTERVAL_NS = 50 * 1000 * 1000,
+	/* A ring that is half full ends the wait sooner. */
+	DRAIN_INTERVAL_MS = 20,
 	RUN_COMMAND = -1,
 };
 
@@ -37,26 +36,22 @@ struct session {
 
 	struct child child;
 	struct heap_channel *heap; /* NULL without the preload library */
-	struct evfit_sampler *sampler;
+	struct sampling sampling;
 	struct recorder *recorder;
 	struct run_record run;
 	uint64_t start_time;
-	struct evfit_sample_totals totals;
-	struct loss_record loss;
-	uint64_t loss_due;
 	char *path;
 };
 
 static void print_help(void)
 {
 	fputs("Usage: evfit mem [OPTION]... -o DIR [--] COMMAND [ARGUMENT]...\n"
-	      "Samples the memory accesses of COMMAND, with its threads and children, prints the\n"
-	      "data objects that it touched most, and returns its exit status.\n\n"
+	      "Finds the data that costs COMMAND its time, with its threads and children, prints "
+	      "the\n"
+	      "top objects, and returns its exit status.\n\n"
 	      "  -o, --output DIR       add a sample file to DIR, for 'evfit report'\n"
-	      "  -e, --event NAME       MEM_SAMPLES, MEM_LOADS, MEM_STORES or MEM_FAULTS, with any "
-	      "of\n"
-	      "                         :period=N, :ldlat=CYCLES and :rearm[=PERCENT]\n"
-	      "                         (default: " DEFAULT_EVENT ")\n"
+	      "  -e, --event NAME       take only MEM_TIME, MEM_SAMPLES, MEM_LOADS, MEM_STORES or\n"
+	      "                         MEM_FAULTS; :period=N and :ldlat=CYCLES may follow\n"
 	      "      --min-block BYTES  track heap blocks from this size up (default: 1024)\n"
 	      "      --no-preload       load no library into COMMAND; heap blocks get no names\n"
 	      "  -q, --quiet            do not print the objects\n"
@@ -121,139 +116,57 @@ static int prepare_preload(struct session *session)
 	return session->heap ? STATUS_OK : STATUS_FAILED;
 }
 
-static void on_task_record(const struct evfit_task_record *record, void *argument)
-{
-	recorder_add_task(((struct session *)argument)->recorder, record);
-}
-
-static int open_sampler(struct session *session)
-{
-	const struct evfit_options options = { .size = sizeof(options),
-					       .pid = session->child.pid,
-					       .flags = EVFIT_INHERIT | EVFIT_ON_EXEC };
-	const struct evfit_sampler_extras extras = { .visit = on_task_record, .argument = session };
-	const char *event = session->event ? session->event : DEFAULT_EVENT;
-	int result = evfit_sampler_open(event, &options, &extras, &session->sampler);
-
-	if (result == EVFIT_EUNSUPPORTED && !session->event) {
-		warning("only first touches can be sampled: %s", evfit_last_error());
-		result = evfit_sampler_open(FALLBACK_EVENT, &options, &extras, &session->sampler);
-	}
-	return result == EVFIT_OK ? STATUS_OK : refused(event);
-}
-
-/* A move's reason is a predicate, which `subject` makes a sentence. */
-static void note_remarks(struct recorder *recorder, const char *subject,
-			 const struct evfit_remark *remark)
-{
-	/* These are routine, or the report says them in its own way. */
-	static const char *const passed_over[] = { "each-cpu",	   "no-rearming",  "sight",
-						   "lost-samples", "lost-changes", "faults-alike",
-						   "throttled" };
-
-	for (; remark; remark = remark->next) {
-		char *text = format_text("%s%s", subject, remark->reason);
-		bool wanted = true;
-
-		for (size_t i = 0; i < ARRAY_SIZE(passed_over); i++)
-			wanted = wanted && strcmp(remark->rule, passed_over[i]) != 0;
-		if (!*subject)
-			*text = (char)toupper((unsigned char)*text);
-
-		char *sentence = format_text("%s%s", text, fnmatch("*.", text, 0) == 0 ? "" : ".");
-
-		if (wanted)
-			recorder_add_note(recorder, sentence);
-		free(sentence);
-		free(text);
-	}
-}
-
-/* At the start, in case evfit is killed, and again at the end. Reports drop the repeats. */
-static void note_decision(struct session *session)
-{
-	struct evfit_decision *decision;
-
-	if (evfit_sampler_explain(session->sampler, &decision) != EVFIT_OK)
-		return;
-	note_remarks(session->recorder, "evfit ", decision->moves);
-	note_remarks(session->recorder, "", decision->notes);
-	evfit_decision_free(decision);
-}
-
 static int start_recorder(struct session *session)
 {
-	const struct evfit_memory_source *source = evfit_sampler_source(session->sampler);
+	const struct evfit_sample_source *source =
+		evfit_sampler_source(session->sampling.samplers[0]);
 
 	session->run.pid = (uint64_t)session->child.pid;
 	session->run.source = source->description;
-	session->run.sight = source->sight;
+	session->run.sight = source->limits;
 
 	const int fd = create_sample_file(session->directory, &session->run, &session->path);
 
 	if (fd < 0)
 		return STATUS_FAILED;
 	session->start_time = clock_ns(CLOCK_MONOTONIC);
-	session->recorder = recorder_start(fd, &session->run, session->start_time,
-					   evfit_cpu()->vendor == EVFIT_VENDOR_S390);
+	session->recorder =
+		recorder_start(fd, &session->run, session->start_time, FAULTS_GIVE_PAGES);
 	if (!session->recorder) {
 		failure("cannot write %s: %s", session->path, strerror(errno));
 		unlink(session->path);
 		return STATUS_FAILED;
 	}
-	note_decision(session);
+	sampling_record_to(&session->sampling, session->recorder);
 	return STATUS_OK;
-}
-
-static void count_losses(struct session *session)
-{
-	evfit_sampler_totals(session->sampler, &session->totals, sizeof(session->totals));
-	session->loss = (struct loss_record){ session->totals.lost, session->totals.throttled,
-					      evfit_sampler_lost_changes(session->sampler) };
-}
-
-/* Returns whether the rings were emptied. */
-static bool drain(struct session *session, bool ended)
-{
-	const uint64_t now = clock_ns(CLOCK_MONOTONIC);
-	struct evfit_sample samples[DRAIN_BATCH];
-	int count = DRAIN_BATCH;
-
-	for (int batches = 0; count == DRAIN_BATCH && batches < BATCHES_A_TURN; batches++) {
-		count = evfit_sampler_drain(session->sampler, samples, DRAIN_BATCH,
-					    sizeof(*samples));
-		if (count > 0)
-			recorder_add_samples(session->recorder, samples, (size_t)count);
-	}
-	if (session->heap)
-		heap_feed_drain(session->heap, session->recorder);
-	if (ended || now >= session->loss_due) {
-		count_losses(session);
-		session->loss_due = now + LOSS_INTERVAL_NS;
-	}
-	recorder_advance(session->recorder, count < DRAIN_BATCH ? now : 0, session->loss);
-	return count < DRAIN_BATCH;
 }
 
 static void follow_child(struct session *session)
 {
-	struct pollfd rings = { .fd = evfit_sampler_fd(session->sampler), .events = POLLIN };
+	struct sampling *sampling = &session->sampling;
+	struct pollfd rings = { .fd = evfit_sampler_fd(sampling->samplers[0]), .events = POLLIN };
 
 	while (!child_has_ended(&session->child)) {
-		poll(&rings, 1, EVFIT_REARM_INTERVAL_MS);
-		drain(session, false);
-		evfit_sampler_rearm(session->sampler);
+		poll(&rings, 1, DRAIN_INTERVAL_MS);
+
+		const uint64_t now = clock_ns(CLOCK_MONOTONIC);
+		const bool emptied = sampling_drain(sampling, now);
+
+		if (session->heap)
+			heap_feed_drain(session->heap, session->recorder);
+		recorder_advance(session->recorder, emptied ? now : 0, sampling->loss);
 	}
-	evfit_sampler_stop(session->sampler);
-	while (!drain(session, true))
-		continue;
-	note_decision(session);
-	if (session->heap)
+	sampling_finish(sampling);
+	if (session->heap) {
+		heap_feed_drain(session->heap, session->recorder);
 		heap_feed_close(session->heap, session->recorder);
-	if (evfit_sampler_source(session->sampler)->method && !session->totals.rearmed_pages)
-		recorder_add_note(session->recorder,
-				  "No page was re-armed: the run was too short, or the method "
-				  "needs the preload library.");
+	}
+	recorder_advance(session->recorder, 0, sampling->loss);
+}
+
+static uint64_t nanoseconds(struct timeval time)
+{
+	return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_usec * 1000;
 }
 
 /* On standard error, since the output is the command's. One rank speaks for all. */
@@ -285,12 +198,13 @@ static int run_child(struct session *session)
 	follow_child(session);
 
 	const uint64_t duration = clock_ns(CLOCK_MONOTONIC) - session->start_time;
+	struct rusage usage = { 0 };
 
-	status = child_wait(&session->child, NULL);
+	status = child_wait(&session->child, &usage);
 
-	const int error =
-		recorder_finish(session->recorder, (struct end_record){ duration, (uint64_t)status,
-									MISSING, MISSING });
+	const struct end_record end = { duration, (uint64_t)status, nanoseconds(usage.ru_utime),
+					nanoseconds(usage.ru_stime) };
+	const int error = recorder_finish(session->recorder, end);
 
 	print_summary(session);
 	if (error)
@@ -315,14 +229,14 @@ int command_mem(int argc, char **argv)
 	unsetenv("DEBUGINFOD_URLS");
 
 	session.run = describe_run(argv + optind);
-	if (open_sampler(&session) == STATUS_OK && start_recorder(&session) == STATUS_OK) {
+	if (sampling_open(&session.sampling, session.event, session.child.pid) == STATUS_OK &&
+	    start_recorder(&session) == STATUS_OK) {
 		status = run_child(&session);
 	} else {
 		child_abandon(&session.child);
 		status = STATUS_FAILED;
 	}
-	if (session.sampler)
-		evfit_sampler_free(session.sampler);
+	sampling_close(&session.sampling);
 	free((char *)session.run.command);
 	free(session.path);
 	return status;

@@ -4,7 +4,7 @@
 export GUEST_KERNEL=6.12 GUEST_CPU=Skylake-Server
 "${0%/*}/../rig/run-suites" x86_64 <<'EOF'
 suite guest/no_pmu
-suite live/rearm
+suite live/time_samples
 for pmu in pebs ibs; do
 	load-fakepmu imitate=$pmu
 	MACHINE=$pmu suite guest/x86_samples

@@ -198,8 +198,6 @@ void processes_follow_task(struct processes *processes, const struct evfit_task_
 		if (--process->threads_started < 0 && record->tid == record->pid)
 			end_process(processes, process);
 		break;
-	case EVFIT_TASK_LOST: /* the sampler counts these, for the loss record */
-		break;
 	}
 }
 

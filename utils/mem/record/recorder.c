@@ -7,13 +7,13 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "attribution.h"
 #include "message.h"
 
 enum {
-	/* An event is stamped before it can be drained; this much covers a preemption in between.
-	 */
+	/* An event is stamped before it can be drained; this covers a preemption in between. */
 	SETTLING_NS = 100 * 1000 * 1000,
 	WAKE_INTERVAL_NS = 50 * 1000 * 1000,
 	/* Beyond this backlog samples are dropped, and counted as lost. */
@@ -21,70 +21,75 @@ enum {
 };
 
 /* At equal times, in this order. */
-enum happening_type {
-	HAPPENING_NOTE,
-	HAPPENING_TASK,
-	HAPPENING_HEAP,
-	HAPPENING_SAMPLE,
+enum entry_type {
+	ENTRY_SOURCE,
+	ENTRY_NOTE,
+	ENTRY_TASK,
+	ENTRY_HEAP,
+	ENTRY_SAMPLE,
 };
 
-struct happening {
+struct entry {
 	uint64_t time;
 	uint32_t number; /* keeps the order of arrival */
-	enum happening_type type;
+	enum entry_type type;
 	union {
 		struct evfit_sample sample;
 		void *detail;
 	};
 };
 
-typedef ARRAY(struct happening) happenings;
+typedef ARRAY(struct entry) entries;
 
 struct recorder {
 	pthread_t thread;
 	pthread_mutex_t lock; /* guards the next group */
 	pthread_cond_t wake;
 
-	happenings waiting;
+	entries waiting;
 	uint64_t settled_time; /* UINT64_MAX at the end */
 	uint32_t arrivals;
 	struct loss_record loss;
 	uint64_t dropped;
 
+	_Atomic uint64_t file_size;
 	struct attribution attribution;
 	struct writer writer;
 };
 
 static int compare(const void *left, const void *right)
 {
-	const struct happening *a = left, *b = right;
+	const struct entry *a = left, *b = right;
 
 	if (a->time != b->time)
 		return ORDER(a->time, b->time);
 	return a->type != b->type ? ORDER(a->type, b->type) : ORDER(a->number, b->number);
 }
 
-static void record(struct recorder *recorder, const struct happening *happening)
+static void record(struct recorder *recorder, const struct entry *entry)
 {
-	switch (happening->type) {
-	case HAPPENING_SAMPLE:
-		attribute(&recorder->attribution, &happening->sample);
+	switch (entry->type) {
+	case ENTRY_SAMPLE:
+		attribute(&recorder->attribution, &entry->sample);
 		return;
-	case HAPPENING_NOTE:
-		writer_note(&recorder->writer, happening->detail);
+	case ENTRY_SOURCE:
+		writer_put(&recorder->writer, entry->detail);
 		break;
-	case HAPPENING_TASK:
-		attribution_follow_task(&recorder->attribution, happening->detail);
+	case ENTRY_NOTE:
+		writer_note(&recorder->writer, entry->detail);
 		break;
-	case HAPPENING_HEAP:
-		processes_follow_heap(&recorder->attribution.processes, happening->detail);
+	case ENTRY_TASK:
+		attribution_follow_task(&recorder->attribution, entry->detail);
+		break;
+	case ENTRY_HEAP:
+		processes_follow_heap(&recorder->attribution.processes, entry->detail);
 		break;
 	}
-	free(happening->detail);
+	free(entry->detail);
 }
 
 /* Waits for the next batch. Returns whether more will follow. */
-static bool take_settled(struct recorder *recorder, uint64_t *last_time, happenings *batch,
+static bool take_settled(struct recorder *recorder, uint64_t *last_time, entries *batch,
 			 struct loss_record *loss)
 {
 	size_t kept = 0;
@@ -94,12 +99,12 @@ static bool take_settled(struct recorder *recorder, uint64_t *last_time, happeni
 		pthread_cond_wait(&recorder->wake, &recorder->lock);
 	*last_time = recorder->settled_time;
 	for (size_t i = 0; i < recorder->waiting.count; i++) {
-		const struct happening *happening = &recorder->waiting.items[i];
+		const struct entry *entry = &recorder->waiting.items[i];
 
-		if (happening->time <= *last_time)
-			*APPEND(batch) = *happening;
+		if (entry->time <= *last_time)
+			*APPEND(batch) = *entry;
 		else
-			recorder->waiting.items[kept++] = *happening;
+			recorder->waiting.items[kept++] = *entry;
 	}
 	recorder->waiting.count = kept;
 	*loss = recorder->loss;
@@ -112,7 +117,7 @@ static void *write_batches(void *argument)
 {
 	struct recorder *recorder = argument;
 	struct loss_record written = { 0 }, loss;
-	happenings batch = { 0 };
+	entries batch = { 0 };
 	uint64_t last_time = 0;
 
 	for (bool more = true; more; batch.count = 0) {
@@ -125,6 +130,7 @@ static void *write_batches(void *argument)
 		for (size_t i = 0; i < batch.count; i++)
 			record(recorder, &batch.items[i]);
 		writer_flush(&recorder->writer);
+		recorder->file_size = (uint64_t)lseek(recorder->writer.fd, 0, SEEK_CUR);
 	}
 	free(batch.items);
 	return NULL;
@@ -175,17 +181,17 @@ void recorder_add_samples(struct recorder *recorder, const struct evfit_sample *
 			recorder->dropped++;
 		else
 			*APPEND(&recorder->waiting) =
-				(struct happening){ samples[i].time, recorder->arrivals++,
-						    HAPPENING_SAMPLE, .sample = samples[i] };
+				(struct entry){ samples[i].time, recorder->arrivals++, ENTRY_SAMPLE,
+						.sample = samples[i] };
 	}
 	pthread_mutex_unlock(&recorder->lock);
 }
 
-static void add(struct recorder *recorder, uint64_t time, enum happening_type type, void *detail)
+static void add(struct recorder *recorder, uint64_t time, enum entry_type type, void *detail)
 {
 	pthread_mutex_lock(&recorder->lock);
 	*APPEND(&recorder->waiting) =
-		(struct happening){ time, recorder->arrivals++, type, .detail = detail };
+		(struct entry){ time, recorder->arrivals++, type, .detail = detail };
 	pthread_mutex_unlock(&recorder->lock);
 }
 
@@ -196,7 +202,7 @@ void recorder_add_task(struct recorder *recorder, const struct evfit_task_record
 
 	*copy = *record;
 	copy->name = memcpy(copy + 1, record->name, name_size);
-	add(recorder, record->time, HAPPENING_TASK, copy);
+	add(recorder, record->time, ENTRY_TASK, copy);
 }
 
 void recorder_add_heap(struct recorder *recorder, const struct heap_event *event)
@@ -204,12 +210,25 @@ void recorder_add_heap(struct recorder *recorder, const struct heap_event *event
 	struct heap_event *copy = must(malloc(sizeof(*copy)));
 
 	*copy = *event;
-	add(recorder, copy->time, HAPPENING_HEAP, copy);
+	add(recorder, copy->time, ENTRY_HEAP, copy);
 }
 
 void recorder_add_note(struct recorder *recorder, const char *text)
 {
-	add(recorder, 0, HAPPENING_NOTE, must(strdup(text)));
+	add(recorder, 0, ENTRY_NOTE, must(strdup(text)));
+}
+
+void recorder_add_source(struct recorder *recorder, const char *description, const char *limits)
+{
+	struct record *record = must(malloc(sizeof(*record)));
+
+	*record = (struct record){ RECORD_SOURCE, .source = { description, limits } };
+	add(recorder, 0, ENTRY_SOURCE, record);
+}
+
+uint64_t recorder_file_size(const struct recorder *recorder)
+{
+	return recorder->file_size;
 }
 
 void recorder_advance(struct recorder *recorder, uint64_t time, struct loss_record loss)

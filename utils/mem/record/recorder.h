@@ -6,7 +6,7 @@
 #ifndef MEM_RECORDER_H
 #define MEM_RECORDER_H
 
-#include "evfit_private.h"
+#include "evfit.h"
 #include "mem/format.h"
 #include "mem/heap/channel.h"
 
@@ -22,6 +22,10 @@ void recorder_add_samples(struct recorder *recorder, const struct evfit_sample *
 void recorder_add_task(struct recorder *recorder, const struct evfit_task_record *record);
 void recorder_add_heap(struct recorder *recorder, const struct heap_event *event);
 void recorder_add_note(struct recorder *recorder, const char *text);
+/* For each source after the run's own. The texts must outlast the recorder. */
+void recorder_add_source(struct recorder *recorder, const char *description, const char *limits);
+
+uint64_t recorder_file_size(const struct recorder *recorder);
 
 /* Says that everything up to `time` has been drained, and what the sampler has lost so far. */
 void recorder_advance(struct recorder *recorder, uint64_t time, struct loss_record loss);

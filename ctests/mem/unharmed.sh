@@ -1,0 +1,58 @@
+#!/bin/bash
+# SPDX-License-Identifier: BSD-3-Clause
+# A measured program does what it would do alone, and its habits do not mislead the ranking.
+# shellcheck disable=SC2016 # jq and other shells expand what is quoted
+
+# shellcheck source=common.sh
+. "$(dirname "$0")/common.sh"
+
+compile signalled signalled.c "$CC" -O2 || exit 1
+term=$(kill -l TERM) realtime=$(kill -l RTMIN+1) segv=$(kill -l SEGV)
+for measure in 'mem -q -o signals' 'stat -o /dev/null'; do
+	read -ra words <<<"$measure"
+	for way in "group $term" "leader $term" "each $term" "group $realtime"; do
+		run ./signalled "${way% *}" "${way#* }" "$EVFIT" "${words[@]}" ./signalled count "${way#* }"
+		check "${words[0]}: signal ${way#* } to the job's ${way% *} arrives once" prints '^status 1$'
+	done
+	run ./signalled leader "$term" "$EVFIT" "${words[@]}" sh -c 'echo; exec sleep 60'
+	check "${words[0]}: the job dies of the program's signal" prints "^killed by $term$"
+	run ./signalled leader 0 "$EVFIT" "${words[@]}" sh -c 'ulimit -c 0; echo; kill -SEGV $$'
+	check "${words[0]}: and of its crash, with no core file of evfit's" prints "^killed by $segv$"
+done
+
+run bash -c 'ulimit -Sn 100; "$EVFIT" mem -q -o limit sh -c "ulimit -Sn"'
+check 'the program keeps its limit on descriptors' prints '^100$'
+run bash -c 'ulimit -Sn 12; "$EVFIT" mem -q -o limit true'
+check 'and evfit raises its own' exits 0
+
+compile habits habits.c "$CC" -O2 || exit 1
+for habit in grow-in-steps userfaultfd huge-pages; do
+	as_user mem -q -o "$habit" ./habits "$habit"
+	[ "$status" = 0 ] || { [ "$status" != 77 ] && ./habits "$habit"; } || skip 'this kernel lacks it'
+	check "a program can still use $habit" exits 0
+done
+
+hot_leads='.objects[0].name == "hot" and .objects[0].weight > 0.5 * .weight'
+for habit in update-once leave-main-thread; do
+	as_user mem -q -o "$habit" ./habits "$habit"
+	need_decoder
+	report_on "$habit"
+	check "$habit: the array that is swept leads" holds "$hot_leads"
+done
+check 'and no child is said to be missed' never_prints 'still running'
+if compile static habits.c "$CC" -O2 -static; then
+	as_user mem -q -o of-static ./static update-once
+	need_decoder
+else
+	skip 'no static libc'
+fi
+report_on of-static
+check 'it leads in a static program too' holds "$hot_leads"
+
+mkfifo held
+run bash -c 'exec 3<>held; "$EVFIT" mem -o daemon ./habits leave-a-child <held 3>&-'
+check 'a child that outlives the command is told of' exits 0 and says 'while a child'
+
+as_user mem -q -o temporaries ./habits temporaries
+check 'a second of nothing but first touches makes a small file' \
+	[ "$(cat temporaries/*.mem | wc -c)" -lt 250000 ]
