@@ -46,9 +46,9 @@ static void read_tasks(struct evfit_sampler *sampler, struct shared_ring *shared
 static void begin_drain(struct evfit_sampler *sampler)
 {
 	struct rings *rings = &sampler->rings;
-	bool follows_tasks = false;
+	bool follows_tasks = sampler->follows_tasks;
 
-	for (const struct evfit_sampler *each = sampler; each; each = each->next)
+	for (const struct evfit_sampler *each = sampler->next; each; each = each->next)
 		follows_tasks |= each->follows_tasks;
 	for (size_t i = 0; i < rings->count; i++) {
 		rings->list[i].was_full |= shared_ring_is_full(&rings->list[i]);

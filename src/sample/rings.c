@@ -30,6 +30,11 @@ static size_t least(size_t a, size_t b)
 	return a < b ? a : b;
 }
 
+static size_t share_of(size_t bytes, size_t rings)
+{
+	return rings > 1 ? bytes / rings : bytes;
+}
+
 /* The kernel takes a power of two. */
 static size_t pages_within(size_t bytes)
 {
@@ -146,14 +151,14 @@ int rings_map(struct rings *rings, const struct streams *samples, const struct s
 		within += rings->list[i].in_affinity;
 
 	const size_t elsewhere = rings->count - within;
-	const size_t pages = pages_within(least(bytes, AFFINITY_BYTES / (within ? within : 1)));
+	const size_t pages = pages_within(least(bytes, share_of(AFFINITY_BYTES, within)));
 
 	rings->wanted_bytes = pages * (size_t)sysconf(_SC_PAGESIZE);
 	/* Threads that start together must not all take the same share. */
 	library_lock();
 
 	const int status = map_all(rings, least(pages, pages_within(fair_share())),
-				   pages_within(ELSEWHERE_BYTES / (elsewhere ? elsewhere : 1)));
+				   pages_within(share_of(ELSEWHERE_BYTES, elsewhere)));
 
 	library_unlock();
 	return status;
