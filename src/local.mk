@@ -22,6 +22,7 @@ src_libinternal_la_SOURCES =
 include src/base/local.mk
 include src/machine/local.mk
 include src/event/local.mk
+include src/preset/local.mk
 include src/policy/local.mk
 include src/decision/local.mk
 include src/ring/local.mk
@@ -30,3 +31,4 @@ include src/set/local.mk
 include src/access/local.mk
 include src/sample/local.mk
 include src/catalog/local.mk
+include src/metric/local.mk
