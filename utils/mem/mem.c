@@ -25,7 +25,7 @@ enum {
 	DEFAULT_MIN_BLOCK = 1024,
 	OBJECTS_PRINTED = 10,
 	/* A ring that is half full ends the wait sooner. */
-	DRAIN_INTERVAL_MS = 20,
+	DRAIN_INTERVAL_MS = 50,
 	RUN_COMMAND = -1,
 };
 
@@ -147,7 +147,8 @@ static void follow_child(struct session *session)
 	struct pollfd rings = { .fd = evfit_sampler_fd(sampling->samplers[0]), .events = POLLIN };
 
 	while (!child_has_ended(&session->child)) {
-		poll(&rings, 1, DRAIN_INTERVAL_MS);
+		/* The rings are readable for good while the last task frees its memory. */
+		poll(&rings, sampling->live_tasks > 0 ? 1 : 0, DRAIN_INTERVAL_MS);
 
 		const uint64_t now = clock_ns(CLOCK_MONOTONIC);
 		const bool emptied = sampling_drain(sampling, now);

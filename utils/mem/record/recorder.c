@@ -15,7 +15,7 @@
 enum {
 	/* An event is stamped before it can be drained; this covers a preemption in between. */
 	SETTLING_NS = 100 * 1000 * 1000,
-	WAKE_INTERVAL_NS = 50 * 1000 * 1000,
+	WAKE_INTERVAL_NS = 100 * 1000 * 1000,
 	/* Beyond this backlog samples are dropped, and counted as lost. */
 	MOST_WAITING = 2 << 20,
 };
