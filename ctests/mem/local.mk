@@ -4,6 +4,7 @@
 mem_scripts = ctests/mem/arrays.sh ctests/mem/command.sh ctests/mem/losses.sh \
 	ctests/mem/objects.sh ctests/mem/report.sh
 mem_scripts += ctests/mem/unharmed.sh
+EXTRA_DIST += ctests/mem/pinned ctests/mem/programs/many_cpus.c
 EXTRA_DIST += ctests/mem/programs/habits.c ctests/mem/programs/signalled.c
 TESTS += $(mem_scripts)
 EXTRA_DIST += $(mem_scripts) ctests/mem/benchmark ctests/mem/common.sh ctests/mem/fixtures \

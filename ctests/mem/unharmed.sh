@@ -22,8 +22,14 @@ done
 
 run bash -c 'ulimit -Sn 100; "$EVFIT" mem -q -o limit sh -c "ulimit -Sn"'
 check 'the program keeps its limit on descriptors' prints '^100$'
-run bash -c 'ulimit -Sn 12; "$EVFIT" mem -q -o limit true'
-check 'and evfit raises its own' exits 0
+
+compile many_cpus.so many_cpus.c "$CC" -shared -fPIC -Wl,--no-as-needed -ldl || exit 1
+run "$EVFIT_SRCDIR/ctests/mem/pinned" "$EVFIT" "$PWD/many_cpus.so" 256
+[ "$(getconf PAGESIZE)" = 4096 ] || skip 'the smallest ring is larger here'
+check 'a rank that is bound to one of 256 CPUs pins under 4 MiB' holds '. > 2048 and . < 4096'
+run bash -c 'ulimit -Sn 1024; "$@"' - "$EVFIT_SRCDIR/ctests/mem/pinned" "$EVFIT" "$PWD/many_cpus.so" 512
+[ "$(ulimit -Hn)" -ge 4096 ] || skip 'the hard limit on descriptors is too low'
+check '512 CPUs fit the usual soft limit on descriptors' exits 0
 
 compile habits habits.c "$CC" -O2 || exit 1
 for habit in grow-in-steps userfaultfd huge-pages; do

@@ -1,17 +1,15 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// The names of memory events, the family of processes, the log of mappings, and the rings' sizes.
+// The names of memory events, the family of processes, and the log of mappings.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include "../support/support.h"
 #include "base/error.h"
 #include "event/memory.h"
 #include "sample/family.h"
 #include "sample/mappings.h"
-#include "sample/rings.h"
 
 static void names_give_their_numbers(void)
 {
@@ -167,37 +165,6 @@ static void a_full_log_forgets_and_never_misleads(void)
 	}
 }
 
-// No test machine has so many CPUs, so the events only claim to be on them.
-static void a_rank_bound_to_one_of_256_cpus_pins_under_4_mib(void)
-{
-	static struct stream list[256];
-	const struct perf_event_attr dummy = { .type = PERF_TYPE_SOFTWARE,
-					       .size = sizeof(dummy),
-					       .config = PERF_COUNT_SW_DUMMY,
-					       .exclude_kernel = 1 };
-	struct rings rings = { .count = 0 };
-	size_t pinned = 0;
-
-	if (getpagesize() != 4096)
-		test_skip("the smallest ring is larger here");
-	pin_to_cpu(allowed_cpu(0));
-	for (int cpu = 0; cpu < 256; cpu++) {
-		list[cpu].fit.cpu = cpu;
-		list[cpu].fd = (int)syscall(SYS_perf_event_open, &dummy, 0, -1, -1, 0);
-		if (list[cpu].fd < 0)
-			test_skip("this user cannot open so many events");
-	}
-	assert_int_equal(rings_map(&rings, &(struct streams){ list, 256 }, &(struct streams){ 0 },
-				   0, 512 << 10),
-			 EVFIT_OK);
-	for (size_t i = 0; i < rings.count; i++)
-		pinned += rings.list[i].ring.size + 4096;
-	assert_between(pinned, 256 * 8192, 4 << 20);
-	assert_true(rings.bytes < rings.wanted_bytes || allowed_cpu(0) >= 256 ||
-		    rings.list[allowed_cpu(0)].ring.size == 512 << 10);
-	rings_free(&rings);
-}
-
 static const struct test_case cases[] = {
 	TEST(names_give_their_numbers, AS_CALLER),
 	TEST(bad_names_are_refused, AS_CALLER),
@@ -206,7 +173,6 @@ static const struct test_case cases[] = {
 	TEST(ended_processes_make_room, AS_CALLER),
 	TEST(code_is_that_of_the_sample_s_time, AS_CALLER),
 	TEST(a_full_log_forgets_and_never_misleads, AS_CALLER),
-	TEST(a_rank_bound_to_one_of_256_cpus_pins_under_4_mib, AS_CALLER),
 };
 
 TEST_MAIN(cases)
