@@ -20,7 +20,7 @@ static void require_samples_add_up(const struct profile *profile)
 
 	for (size_t i = 0; i < profile->objects.count; i++)
 		samples += profile->objects.items[i]->tally.samples;
-	require(samples == profile->tally.samples);
+	require(samples + profile->unexplained.samples == profile->tally.samples);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

@@ -224,10 +224,10 @@ static void first_touches_do_not_outrank_later_samples(void)
 	map(1, "/cold", AREA, PAGE);
 	map(1, "/hot", AREA + PAGE, PAGE);
 	sample_from(EVFIT_SOURCE_FAULT, 1000, 2, PARENT, AREA);
-	sample(ENOUGH_SAMPLES, 3, AREA + PAGE);
+	sample(50, 3, AREA + PAGE);
 	finish();
 	assert_string_equal(profile.objects.items[0]->name, "/hot");
-	assert_int_equal(profile.tally.samples, ENOUGH_SAMPLES);
+	assert_int_equal(profile.tally.samples, 50);
 	assert_int_equal(profile.objects.items[1]->tally.first_touches, 1000);
 }
 

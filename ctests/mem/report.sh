@@ -25,12 +25,12 @@ check 'the spread over ranks' holds '.objects[:2] | map(.ranks | map([.rank, .sa
 check 'JSON keeps any name' holds '.objects[2].name == "</h2><script>\"&\u001b[31m\ufffd"'
 
 run "$EVFIT" report samples
-check 'the text has the same figures' prints '^ +70\.0% +20,160 +234 +1 MiB  heap +grid$' and \
+check 'the text has the same figures' prints '^ +70\.0% +\+-0\.5 +20,160 +234 +RAM +0\.0% +1 MiB  heap +grid$' and \
 	prints 'served by +L2 28\.6%, RAM 71\.4%$' and prints 'called from +main \(app\.c:7\)' and \
-	prints '3 of 3, with 5,760 to 8,640 samples; most in rank 1' and prints '2 of 3, with 0 to 2,880'
+	prints '3 of 3, with 57,640,320 loads to 86,460,480 loads; most in rank 1' and prints '2 of 3, with 0 loads to'
 check 'and the limits, once' prints 'Sees nothing real' and prints '15 samples were lost' and \
 	[ "$(grep -ac 'A note' out)" = 1 ]
-check 'a name cannot drive the terminal' never_prints $'\033'
+check 'a name cannot drive the terminal' never_prints $'\033' and iconv -f UTF-8 -t UTF-8 -o /dev/null out
 run "$EVFIT" report --top 1 samples
 check '--top' prints 'and 2 more' and never_prints table
 
@@ -39,6 +39,7 @@ cp samples/page.html out
 check 'the page has a heat map for each object' exits 0 and [ "$(grep -ac 'class="heat"' out)" = 3 ]
 check 'it loads nothing, and names stay text' never_prints '<script|src=|url\(|href="[^#]' and \
 	prints '&lt;/h2&gt;&lt;script&gt;&quot;&amp;' and prints '<title>evfit: \./app &lt;in<'
+check 'it is UTF-8 though a name is not' iconv -f UTF-8 -t UTF-8 -o /dev/null out
 run "$EVFIT" report --top 1 --html /dev/stdout samples
 check 'a sweep runs from the bottom left to the top right' prints 'M0 31H3v1H0z' and \
 	prints 'M93 0H96v1H93z' and never_prints 'M0 0H'
@@ -47,24 +48,20 @@ check 'a page never replaces samples' exits 1 and says 'is a sample file' and gr
 run "$EVFIT" report --html /dev/full samples
 check 'a page that cannot be written is an error' exits 1 and says 'No space left'
 
-# In units of the loads' period, of ten samples: table 3 * 10, grid 2 * 10 + 4, the other 1.
+# Of ten samples, five are stores of ten times the loads' period: three to table and two to grid.
 mkdir mixed
 STORE_PERIOD=100070 "$synthesise" 0 9600 >mixed/0.mem
 report_on mixed
-check 'samples are weighed by their periods, and still counted' holds '.weight == 55 * 960 * 10007 and
-	(.objects[:2] | map([.name, .samples, .weight / 960 / 10007])) == [["table", 2880, 30], ["grid", 5760, 24]]'
-check 'so are the code, the levels and the latency' holds '.objects[1] | .code[0].line == 2 and
-	.levels == {L2: 1920, RAM: 3840} and .weights.levels.L2 == 5 * .weights.levels.RAM and .latency.mean == 70'
+check "Intel's stores are never added to its loads" holds '.ranked_by == "loads" and .weight == 5 * 960 * 10007 and
+	.store_events == 50 * 960 * 10007 and
+	(.objects | map([.weight, .store_events] | map(. / 960 / 10007))) == [[4, 20], [1, 0], [0, 30]]'
+check 'nor to their levels, latencies and TLB results' holds '.objects[0] | .loads == 3840 and .stores == 1920 and
+	.levels == {RAM: 3840} and .latency.mean == 320 and .tlb_misses == 0'
 run "$EVFIT" report mixed
-check 'the text shows the weights, and says so' prints '^ +43\.6% +5,760 +230,561,280 +70 .* grid$' and \
-	prints '83\.3%  relax<double> \(solver.cpp:2\)' and prints 'L2 83\.3%, RAM 16\.7%$' and \
-	prints 'loads 16\.7%, stores 83\.3%' and prints 'TLB misses +83\.3%' and prints 'different periods'
+check 'the text gives each its column, and says why' prints '^ +80\.0% .* 3,840 +40\.0% +320 .* grid$' and \
+	prints '^ +0\.0% .* 60\.0% .* table$' and prints 'the two cannot be added'
 run "$EVFIT" report --html out mixed
-check 'as does the page' prints '43\.6% of the events.* 83\.3% TLB' and prints '>230,561,280<' and \
-	prints '>83\.3%<.*<td>L2' and prints '>83\.3%<.*solver.cpp:2' and prints 'up to 3,002,100 events a cell'
-"$synthesise" 1 9600 >mixed/1.mem
-run "$EVFIT" report mixed
-check 'and the busiest rank is the heaviest' prints '86,460,480 to 230,561,280 events; most in rank 0'
+check 'as does the page' prints '>80\.0%<.*grid.*>40\.0%<' and prints 'the two cannot be added'
 
 truncate -s 100000 samples/2.mem
 echo 'some notes' >samples/notes.txt
@@ -102,6 +99,10 @@ check 'a version 1 sample file' holds '.files[0].command == "./app <in" and
 	(.objects[0] | .name == "grid" and .samples == 12 and .size == 1048576 and .latency.mean == 220)'
 built_with JANSSON || skip 'evfit was built without Jansson'
 check 'a version 1 run report' holds '.run_reports[0].events[0].count == 1000'
+report_on "$fixtures/rearmed"
+check 'a version 1 file of re-armed faults, whole' never_says . and holds '.ranked_by == "rearmed-faults" and
+	[.samples, .first_touches, (.objects | length)] == [169, 148, 14] and
+	(.objects[0] | [.name, .samples, .first_touches]) == ["main (sweep.c:5)", 155, 62]'
 
 mkdir counts
 jq '.events[0] += {count: 3000, time_running: 50, time_enabled: 200}' "$fixtures"/*.json >counts/b.json

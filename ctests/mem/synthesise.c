@@ -29,13 +29,13 @@ static void put_names(uint64_t others)
 		PUT(RECORD_PLACE, .place = { line, line, "relax<double>", "/src/solver.cpp",
 					     "/bin/app", "", "" });
 	PUT(RECORD_OBJECT,
-	    .object = { OBJECT_HEAP, 1, 0, "grid", "/bin/app", "main (app.c:7)", "" });
-	PUT(RECORD_OBJECT, .object = { OBJECT_GLOBAL, 0, MISSING, "table", "/bin/app", "", "" });
+	    .object = { OBJECT_HEAP, 1, 0, "grid", "/bin/app", "main (app.c:7)", "", 0 });
+	PUT(RECORD_OBJECT, .object = { OBJECT_GLOBAL, 0, MISSING, "table", "/bin/app", "", "", 0 });
 	PUT(RECORD_SIZE, .size = { GRID, OBJECT_SIZE });
 	PUT(RECORD_SIZE, .size = { TABLE, OBJECT_SIZE });
 	for (uint64_t serial = 0; serial < others; serial++)
 		PUT(RECORD_OBJECT, .object = { OBJECT_FILE, serial, MISSING,
-					       "</h2><script>\"&\033[31m\xff", "", "", "" });
+					       "</h2><script>\"&\033[31m\xff", "", "", "", 0 });
 }
 
 // `grid` is swept once from end to end, two in six from L2 and the rest from RAM.
@@ -59,6 +59,8 @@ static struct sample_record sample_at(uint64_t rank, uint64_t index, uint64_t co
 		.pid = 100000,
 		.tid = 100000,
 		.period = 10007,
+		.thread = MISSING,
+		.node = MISSING,
 	};
 
 	if (turn == 9 || (turn >= 6 && rank != 1)) {

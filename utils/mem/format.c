@@ -37,7 +37,7 @@ static const struct slot layouts[RECORD_TYPES][24] = {
 		{ NUMBER, AT(object.kind) }, { NUMBER, AT(object.serial) },
 		{ OPTIONAL, AT(object.site) }, { TEXT, AT(object.name) },
 		{ TEXT, AT(object.module) }, { TEXT, AT(object.callers) },
-		{ ADDED }, { TEXT, AT(object.variable) },
+		{ ADDED }, { TEXT, AT(object.variable) }, { NUMBER, AT(object.stack) },
 	},
 	[RECORD_SIZE] = { { NUMBER, AT(size.object) }, { NUMBER, AT(size.size) } },
 	[RECORD_SAMPLE] = {
@@ -64,7 +64,10 @@ static const struct slot layouts[RECORD_TYPES][24] = {
 	[RECORD_SOURCE] = { { TEXT, AT(source.description) }, { TEXT, AT(source.sight) } },
 	[RECORD_MACHINE] = { { NUMBER, AT(machine.cache_line) }, { NUMBER, AT(machine.nodes) } },
 	[RECORD_REGION] = { { TEXT, AT(region) } },
-	[RECORD_TYPE] = { { NUMBER, AT(data_type.size) }, { TEXT, AT(data_type.name) } },
+	[RECORD_TYPE] = {
+		{ NUMBER, AT(data_type.size) }, { NUMBER, AT(data_type.signature) },
+		{ TEXT, AT(data_type.name) },
+	},
 	[RECORD_FIELD] = {
 		{ NUMBER, AT(field.offset) }, { NUMBER, AT(field.size) }, { TEXT, AT(field.name) },
 	},
@@ -112,10 +115,14 @@ size_t encode_record(const struct record *record, uint8_t *bytes)
 }
 
 /* NULL if it runs past the end or past 64 bits. */
-static const uint8_t *get_number(const uint8_t *at, const uint8_t *end, uint64_t *number)
+static inline const uint8_t *get_number(const uint8_t *at, const uint8_t *end, uint64_t *number)
 {
 	uint64_t value = 0;
 
+	if (at < end && *at < 0x80) {
+		*number = *at;
+		return at + 1;
+	}
 	for (int shift = 0; at < end && (shift < 63 || *at <= 1); shift += 7) {
 		value |= (uint64_t)(*at & 0x7f) << shift;
 		if (*at++ < 0x80) {
@@ -162,4 +169,16 @@ bool decode_record(struct record *record, const uint8_t *bytes, size_t size)
 		}
 	}
 	return true;
+}
+
+bool skim_sample(struct sample_record *sample, const uint8_t *bytes, size_t size)
+{
+	uint64_t *const members[] = { &sample->time,  &sample->object, &sample->offset,
+				      &sample->place, &sample->source, &sample->access };
+	const uint8_t *at = bytes;
+
+	for (size_t i = 0; at && i < sizeof(members) / sizeof(members[0]); i++)
+		at = get_number(at, bytes + size, members[i]);
+	sample->region = 0;
+	return at != NULL;
 }

@@ -97,6 +97,7 @@ struct object_record {
 	const char *name, *module;
 	const char *callers; /* of the site, one a line */
 	const char *variable;
+	uint64_t stack; /* a hash of the whole call stack, the same in all ranks; 0 if none */
 };
 
 struct size_record {
@@ -105,6 +106,7 @@ struct size_record {
 
 struct type_record {
 	uint64_t size;
+	uint64_t signature; /* a hash of its fields, which tells types of one name apart */
 	const char *name;
 };
 
@@ -169,5 +171,7 @@ struct record {
 size_t encode_record(const struct record *record, uint8_t *bytes);
 /* From the body of a record of `record->type`. Its texts point into `bytes`. */
 bool decode_record(struct record *record, const uint8_t *bytes, size_t size);
+/* Faster, and gives only the members up to `access`. */
+bool skim_sample(struct sample_record *sample, const uint8_t *bytes, size_t size);
 
 #endif

@@ -2,9 +2,11 @@
 /* How places, sizes, times and ranks are written for people. */
 #include "labels.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
@@ -22,7 +24,7 @@ PRINTF_LIKE(1) static struct label label(const char *format, ...)
 	return result;
 }
 
-char *place_label(const struct place_record *place)
+static char *function_and_line(const struct place_record *place)
 {
 	const char *module = basename(place->module);
 
@@ -35,6 +37,93 @@ char *place_label(const struct place_record *place)
 	if (*module)
 		return format_text("%s+%#" PRIx64, module, place->address);
 	return format_text("code outside any file");
+}
+
+char *place_label(const struct place_record *place)
+{
+	char *text = function_and_line(place);
+
+	if (!place->callee || !*place->callee)
+		return text;
+	char *longer = format_text("%s, in %s", text, place->callee);
+
+	free(text);
+	return longer;
+}
+
+static bool skip(const char **text, const char *prefix)
+{
+	const bool found = strncmp(*text, prefix, strlen(prefix)) == 0;
+
+	if (found)
+		*text += strlen(prefix);
+	return found;
+}
+
+/* Of an operator's name, whose brackets need not pair; 0 if none begins here. */
+static size_t operator_length(const char *name, const char *at)
+{
+	const char *end = at;
+
+	if ((at > name && (isalnum((unsigned char)at[-1]) || at[-1] == '_')) ||
+	    !skip(&end, "operator"))
+		return 0;
+	if (*end == ' ')
+		end += 1 + strcspn(end + 1, "(<");
+	else if (!skip(&end, "()") && !skip(&end, "[]"))
+		end += strspn(end, "<>=!+-*/%&|^~,");
+	return (size_t)(end - at);
+}
+
+/* Inside parentheses, < and > may be comparisons. */
+static const char *after_brackets(const char *name, const char *at)
+{
+	int round = 0, angle = 0;
+
+	do {
+		const size_t operator_name = operator_length(name, at);
+
+		round += (*at == '(' || *at == '[') - (*at == ')' || *at == ']');
+		if (!round)
+			angle += (*at == '<') - (*at == '>');
+		at += operator_name ? operator_name : 1;
+	} while (*at && (round > 0 || angle > 0));
+	return at;
+}
+
+char *short_name(const char *name)
+{
+	char *text = must(calloc(1, strlen(name) + 1)), *end = text, *word = text;
+
+	for (const char *at = name; *at;) {
+		const size_t operator_name = operator_length(name, at);
+
+		if (skip(&at, "(anonymous namespace)::"))
+			continue;
+		if (operator_name) {
+			end = mempcpy(end, at, operator_name);
+			at += operator_name;
+			at += strncmp(at, " <", 2) == 0;
+		} else if (*at == '(' && at > name && at[-1] == ' ') {
+			/* What is left is a file and line. */
+			end = stpcpy(end, at);
+			break;
+		} else if (*at == '<' || *at == '(' || strncmp(at, "[abi:", 5) == 0) {
+			/* Only a template's name begins with the type of its result. */
+			if (*at == '(' && word > text && at[-1] == '>') {
+				end = (char *)memmove(text, word, (size_t)(end - word)) +
+				      (end - word);
+				word = text;
+			}
+			at = after_brackets(name, at);
+			if (at[-1] == ')')
+				skip(&at, " const");
+		} else if ((*end++ = *at++) == ' ') {
+			word = end;
+		}
+	}
+	*end = '\0';
+	return text;
 }
 
 const char *kind_label(enum object_kind kind)

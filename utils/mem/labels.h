@@ -11,6 +11,9 @@ struct label {
 
 /* As "sweep (arrays.c:12)", or what is known of that. The caller frees it. */
 char *place_label(const struct place_record *place);
+/* A C++ name, or a place's label, without template arguments and parameters. The caller frees it.
+ */
+char *short_name(const char *name);
 const char *kind_label(enum object_kind kind);
 struct label count_label(uint64_t count);
 struct label size_label(uint64_t bytes);

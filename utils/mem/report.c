@@ -3,45 +3,102 @@
 #include <errno.h>
 
 #include "commands.h"
+#include "labels.h"
 #include "message.h"
 #include "numbers.h"
+#include "report/difference_output.h"
 #include "report/directory.h"
 #include "report/heat_map.h"
+#include "report/html.h"
 #include "report/reader.h"
 #include "report/render.h"
 
 enum {
-	DEFAULT_TOP = 12,
 	MOST_HEAT_MAPS = 1000,
 	MAKE_REPORT = -1,
 };
 
 struct request {
-	const char *directory, *html;
-	bool json;
-	uint64_t run, top; /* a top of 0 is the default */
+	const char *directories[2]; /* the second with --diff */
+	const char *html;
+	bool json, diff;
+	uint64_t run, top;
+	struct phase phase;
+};
+
+/* What one directory holds. */
+struct report {
+	struct profile profile;
+	struct counts counts;
 };
 
 static void print_help(void)
 {
 	fputs("Usage: evfit report [OPTION]... DIR\n"
-	      "Merges the ranks that 'evfit mem -o DIR' sampled, and shows their data objects.\n"
+	      "       evfit report [OPTION]... --diff OLD NEW\n"
+	      "Merges the ranks that 'evfit mem -o DIR' sampled, and shows where their time went.\n"
 	      "Also shows the PAPI events of programs that ran with EVFIT_REPORT=DIR.\n\n"
-	      "      --json       print JSON\n"
-	      "      --html FILE  write a self-contained page with heat maps\n"
-	      "      --top N      show N objects (default: 12, and all in JSON)\n"
-	      "      --run N|all  which of DIR's runs of 'evfit mem' (default: the latest)\n"
-	      "  -h, --help       show this help\n",
+	      "      --json          print JSON\n"
+	      "      --html FILE     write a self-contained page with heat maps\n"
+	      "      --top N         show N objects (default: 12, and all in JSON)\n"
+	      "      --run N|all     which of DIR's runs of 'evfit mem' (default: the latest)\n"
+	      "      --from SECONDS  leave out the samples before this time since the start\n"
+	      "      --to SECONDS    leave out those after it\n"
+	      "      --diff          compare two directories\n"
+	      "  -h, --help          show this help\n",
 	      stdout);
+}
+
+/* As 1.5, 1.5s or 200ms. */
+static bool parse_time(const char *text, uint64_t *nanoseconds)
+{
+	char *unit;
+	double seconds = strtod(text, &unit);
+
+	if (unit == text || unit != text + strspn(text, "0123456789."))
+		return false;
+	unit += *unit == ' ';
+	if (strcmp(unit, "ms") == 0)
+		seconds /= 1000;
+	else if (*unit && strcmp(unit, "s") != 0)
+		return false;
+	if (seconds > 1e9)
+		return false;
+	*nanoseconds = (uint64_t)(seconds * 1e9 + 0.5);
+	return true;
+}
+
+/* Returns MAKE_REPORT or an exit status. */
+static int check_request(struct request *request, int count, char **directories)
+{
+	if (request->json && request->html)
+		return usage_error("choose one of --json and --html");
+	if (request->html && request->top > MOST_HEAT_MAPS)
+		return usage_error("a page shows at most %d objects", MOST_HEAT_MAPS);
+	if (request->phase.to && request->phase.to <= request->phase.from)
+		return usage_error("--to must be later than --from");
+	if (count != 1 + request->diff)
+		return usage_error(request->diff ? "name the old and the new directory"
+						 : "name one directory");
+	memcpy(request->directories, directories, (size_t)count * sizeof(*directories));
+	if (!request->top)
+		request->top = request->json ? SIZE_MAX : DEFAULT_TOP;
+	return MAKE_REPORT;
 }
 
 /* Returns MAKE_REPORT or an exit status. */
 static int parse_options(struct request *request, int argc, char **argv)
 {
 	static const struct option options[] = {
-		{ "json", no_argument, NULL, 'j' },	 { "html", required_argument, NULL, 'w' },
-		{ "top", required_argument, NULL, 't' }, { "run", required_argument, NULL, 'r' },
-		{ "help", no_argument, NULL, 'h' },	 { 0 },
+		{ "json", no_argument, NULL, 'j' },
+		{ "html", required_argument, NULL, 'w' },
+		{ "top", required_argument, NULL, 't' },
+		{ "run", required_argument, NULL, 'r' },
+		{ "from", required_argument, NULL, 'f' },
+		{ "to", required_argument, NULL, 'u' },
+		{ "diff", no_argument, NULL, 'd' },
+		{ "help", no_argument, NULL, 'h' },
+		{ 0 },
 	};
 
 	for (int option; (option = next_option(argc, argv, ":h", options)) != -1;) {
@@ -63,6 +120,20 @@ static int parse_options(struct request *request, int argc, char **argv)
 				return usage_error("--run takes a number from 1 or 'all', not '%s'",
 						   optarg);
 			break;
+		case 'f':
+			if (!parse_time(optarg, &request->phase.from))
+				return usage_error("--from takes seconds, such as 1.5, not '%s'",
+						   optarg);
+			break;
+		case 'u':
+			if (!parse_time(optarg, &request->phase.to) || !request->phase.to)
+				return usage_error(
+					"--to takes seconds above 0, such as 1.5, not '%s'",
+					optarg);
+			break;
+		case 'd':
+			request->diff = true;
+			break;
 		case 'h':
 			print_help();
 			return STATUS_OK;
@@ -70,14 +141,7 @@ static int parse_options(struct request *request, int argc, char **argv)
 			return STATUS_USAGE;
 		}
 	}
-	if (request->json && request->html)
-		return usage_error("choose one of --json and --html");
-	if (request->html && request->top > MOST_HEAT_MAPS)
-		return usage_error("a page shows at most %d objects", MOST_HEAT_MAPS);
-	if (optind + 1 != argc)
-		return usage_error("name one directory");
-	request->directory = argv[optind];
-	return MAKE_REPORT;
+	return check_request(request, argc - optind, argv + optind);
 }
 
 /* `--html DIR/<Tab>` is a slip that would cost a run. */
@@ -90,57 +154,115 @@ static bool holds_samples(const char *path)
 	return found;
 }
 
-static int write_page(const char *path, struct profile *profile, const struct counts *counts,
-		      size_t top)
+static int load(const struct request *request, const char *directory, struct report *report)
 {
-	if (holds_samples(path))
-		return failure("%s is a sample file; name another file for the page", path);
-	draw_heat_maps(profile, top);
+	struct profile *profile = &report->profile;
+	const int status =
+		scan_directory(directory, (size_t)request->run, profile, &report->counts);
 
-	FILE *out = fopen(path, "we");
+	if (status != STATUS_OK)
+		return status;
+	profile->phase = request->phase;
+	profile_load(profile);
+	print_problems(profile);
+	if (!profile->inputs.count && !report->counts.documents.count)
+		return failure("%s holds no samples and no run reports; 'evfit mem -o DIR' and "
+			       "EVFIT_REPORT=DIR write them",
+			       directory);
+	if (!is_whole_run(&profile->phase) && !profile->inputs.count)
+		return failure("%s holds no samples, and only those can be chosen by time",
+			       directory);
+	if (!is_whole_run(&profile->phase) && !profile->tally.samples)
+		return failure("%s holds no samples from that time; its run took %s", directory,
+			       duration_label(profile->duration).text);
+	if (request->diff && profile->measure != MEASURE_TIME)
+		return failure(
+			"%s holds no time samples to compare; 'evfit mem' takes them unless -e "
+			"names another event",
+			directory);
+	return STATUS_OK;
+}
+
+static void print_report(FILE *out, const struct request *request, struct report *report)
+{
+	const size_t top = (size_t)request->top;
+
+	if (request->html) {
+		draw_heat_maps(&report->profile, top);
+		print_html(out, &report->profile, &report->counts, top);
+	} else if (request->json) {
+		print_json(out, &report->profile, &report->counts, top);
+	} else {
+		print_text(out, &report->profile, &report->counts, top);
+	}
+}
+
+static void print_difference(FILE *out, const struct request *request, const struct report *old,
+			     const struct report *new)
+{
+	struct difference difference = difference_between(&old->profile, &new->profile);
+	const size_t top = (size_t)request->top;
+
+	if (request->html) {
+		html_begin(out, "before and after");
+		fputs("<header><h1>Before and after</h1></header>\n", out);
+		print_difference_html(out, &difference, top);
+		html_end(out);
+	} else if (request->json) {
+		struct json json = json_begin(out, "evfit-diff", 1);
+
+		print_difference_json(&json, &difference, top);
+		json_end(&json);
+	} else {
+		print_difference_text(out, &difference, top);
+	}
+	difference_free(&difference);
+}
+
+static void print(FILE *out, const struct request *request, struct report reports[2])
+{
+	if (request->diff)
+		print_difference(out, request, &reports[0], &reports[1]);
+	else
+		print_report(out, request, &reports[0]);
+}
+
+static int write_page(const struct request *request, struct report reports[2])
+{
+	if (holds_samples(request->html))
+		return failure("%s is a sample file; name another file for the page",
+			       request->html);
+
+	FILE *out = fopen(request->html, "we");
 
 	if (out) {
-		print_html(out, profile, counts, top);
+		print(out, request, reports);
 		const bool failed = ferror(out);
 
 		if (fclose(out) == 0 && !failed)
 			return STATUS_OK;
 	}
-	return failure("cannot write %s: %s", path, strerror(errno));
-}
-
-static int render(const struct request *request, struct profile *profile,
-		  const struct counts *counts)
-{
-	const size_t top = request->top	   ? (size_t)request->top
-			   : request->json ? SIZE_MAX
-					   : DEFAULT_TOP;
-
-	profile_load(profile);
-	print_problems(profile);
-	if (!profile->inputs.count && !counts->documents.count)
-		return failure("%s holds no samples and no run reports; 'evfit mem -o DIR' and "
-			       "EVFIT_REPORT=DIR write them",
-			       request->directory);
-	if (request->html)
-		return write_page(request->html, profile, counts, top);
-	(request->json ? print_json : print_text)(stdout, profile, counts, top);
-	return STATUS_OK;
+	return failure("cannot write %s: %s", request->html, strerror(errno));
 }
 
 int command_report(int argc, char **argv)
 {
 	struct request request = { .run = LATEST_RUN };
-	struct profile profile = { 0 };
-	struct counts counts = { 0 };
+	struct report reports[2] = { 0 };
 	int status = parse_options(&request, argc, argv);
 
 	if (status != MAKE_REPORT)
 		return status;
-	status = scan_directory(request.directory, (size_t)request.run, &profile, &counts);
-	if (status == STATUS_OK)
-		status = render(&request, &profile, &counts);
-	counts_free(&counts);
-	profile_free(&profile);
+	status = load(&request, request.directories[0], &reports[0]);
+	if (status == STATUS_OK && request.diff)
+		status = load(&request, request.directories[1], &reports[1]);
+	if (status == STATUS_OK && request.html)
+		status = write_page(&request, reports);
+	else if (status == STATUS_OK)
+		print(stdout, &request, reports);
+	for (size_t i = 0; i < 2; i++) {
+		counts_free(&reports[i].counts);
+		profile_free(&reports[i].profile);
+	}
 	return status;
 }

@@ -28,6 +28,9 @@
 	((array)->count ? qsort((array)->items, (array)->count, ITEM_SIZE(array), compare) \
 			: (void)0)
 
+/* Makes `highest` at least `value`. */
+#define RAISE(highest, value) ((highest) = (value) > (highest) ? (value) : (highest))
+
 /* -1, 0 or 1. */
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 

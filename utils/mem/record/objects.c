@@ -40,11 +40,14 @@ static void write_block(struct objects *objects, const struct occupant *block)
 			 block->serial > BLOCKS_TOLD_APART ? " and later" : "");
 
 	char *name = format_text("%s%s%s", site->label, call, number);
-	const struct object_record object = {
-		OBJECT_HEAP, block->serial,	 write_place(objects, site->place),
-		name,	     site->place.module, site->callers,
-		""
-	};
+	const struct object_record object = { OBJECT_HEAP,
+					      block->serial,
+					      write_place(objects, site->place),
+					      name,
+					      site->place.module,
+					      site->callers,
+					      "",
+					      0 };
 
 	writer_put(objects->writer, &(struct record){ RECORD_OBJECT, .object = object });
 	free(name);
@@ -94,7 +97,8 @@ static void write_object(struct objects *objects, const struct occupant *occupan
 					      name,
 					      module ? module->path : "",
 					      "",
-					      "" };
+					      "",
+					      0 };
 
 	writer_put(objects->writer, &(struct record){ RECORD_OBJECT, .object = object });
 	free(name);

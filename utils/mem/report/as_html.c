@@ -1,134 +1,167 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* A report as one HTML page, which has no script and loads nothing. */
-#include <inttypes.h>
+/* A report as one HTML page: the finding, the table, and then the details. */
+#include <math.h>
+#include <stdlib.h>
+#include <sys/param.h>
 
+#include "columns.h"
 #include "html.h"
 #include "html_parts.h"
-#include "mem/labels.h"
-#include "ranking.h"
 #include "render.h"
-#include "terminal.h"
+#include "wording.h"
 
 enum {
-	USES_SHOWN = 6
+	ENTRIES_SHOWN = 8
 };
 
 static void print_title(FILE *out, const struct profile *profile)
 {
 	const struct run_record *run = &profile->inputs.items[0].run;
+	char *sampling = describe_sampling(profile);
 
 	html_put(out, "<header><p class=\"faint\">evfit memory report</p><h1>", run->command,
 		 "</h1>\n");
-	fprintf(out, "<p class=\"faint\">%s samples in %s",
-		count_label(profile->tally.samples).text, duration_label(profile->duration).text);
-	if (profile->inputs.count > 1)
-		fprintf(out, " &middot; %zu %s", profile->inputs.count,
-			run->rank == MISSING ? "files" : "ranks");
-	html_put(out, " &middot; ", run->host, " &middot; ");
+	html_put(out, "<p class=\"faint\">", sampling, " &middot; ");
+	html_put(out, "", run->host, " &middot; ");
 	fprintf(out, "%s</p></header>\n", date_label(run->started).text);
+	free(sampling);
+}
+
+/* `anchor` is 0 for a row without details. */
+static void print_row(FILE *out, const struct row *row, const char *kind, size_t anchor)
+{
+	const struct column *columns[MOST_COLUMNS];
+	const size_t count = choose_columns(row->profile, columns);
+	size_t first = 0;
+
+	fputs("<tr>", out);
+	if (is_ranking(row->profile)) {
+		html_percent_cell(out,
+				  percent(row->object->tally.weight, row->profile->tally.weight));
+		first++;
+	}
+	if (anchor) {
+		fprintf(out, "<td><a href=\"#object%zu\">", anchor);
+		html_put(out, "<code>", row->object->label, "</code></a></td>");
+	} else {
+		html_put(out, "<td><code>", row->object->label, "</code></td>");
+	}
+	html_put(out, "<td>", kind, "</td>");
+	for (size_t i = first; i < count; i++)
+		html_number_cell(out, columns[i]->cell(row).text);
+	fputs("</tr>\n", out);
 }
 
 static void print_table(FILE *out, const struct profile *profile, size_t shown)
 {
-	fprintf(out,
-		"<section><table><thead><tr><th class=\"n\">Share</th><th "
-		"class=\"wide\">Object</th>"
-		"<th>Kind</th><th class=\"n\">Size</th><th "
-		"class=\"n\">Samples</th>%s%s%s</tr></thead><tbody>\n",
-		profile->mixes_periods ? "<th class=\"n\">Events</th>" : "",
-		shows_first_touches(profile) ? "<th class=\"n\">First touches</th>" : "",
-		profile->has_latency ? "<th class=\"n\">Mean latency</th>" : "");
+	const struct column *columns[MOST_COLUMNS];
+	const size_t count = choose_columns(profile, columns);
+	const struct object unexplained = unexplained_row(profile);
+
+	fprintf(out, "<table><thead><tr>%s<th class=\"wide\">Object</th><th>Kind</th>",
+		is_ranking(profile) ? "<th class=\"n\">Share</th>" : "");
+	for (size_t i = is_ranking(profile); i < count; i++)
+		html_put(out, "<th class=\"n\">", columns[i]->title, "</th>");
+	fputs("</tr></thead><tbody>\n", out);
 	for (size_t i = 0; i < shown; i++) {
 		const struct object *object = profile->objects.items[i];
 
-		fputs("<tr>", out);
-		html_percent_cell(out, percent(object->tally.weight, profile->tally.weight));
-		fprintf(out, "<td><a href=\"#object%zu\">", i + 1);
-		html_put(out, "", object->name, "</a></td>");
-		html_put(out, "<td>", kind_label(object->kind), "</td>");
-		html_number_cell(out, object->size ? size_label(object->size).text : "");
-		html_number_cell(out, count_label(object->tally.samples).text);
-		if (profile->mixes_periods)
-			html_number_cell(out, weight_label(profile, object->tally.weight).text);
-		if (shows_first_touches(profile))
-			html_number_cell(out, count_label(object->tally.first_touches).text);
-		if (object->weighed.timed > 0)
-			fprintf(out, "<td class=\"n\">%.0f cycles</td>", mean_latency(object));
-		else if (profile->has_latency)
-			html_number_cell(out, "");
-		fputs("</tr>\n", out);
+		print_row(out, &(struct row){ profile, object }, kind_label(object->kind),
+			  deserves_details(profile, i) ? i + 1 : 0);
 	}
+	if (shown < profile->objects.count) {
+		char *rest = describe_rest(profile, shown);
+
+		fprintf(out, "<tr>%s<td class=\"faint\" colspan=\"%d\">%s</td></tr>\n",
+			is_ranking(profile) ? "<td></td>" : "", MOST_COLUMNS, rest);
+		free(rest);
+	}
+	if (unexplained.tally.samples)
+		print_row(out, &(struct row){ profile, &unexplained }, "", 0);
 	fputs("</tbody></table>", out);
-	if (shown < profile->objects.count)
-		fprintf(out, "<p class=\"faint\">and %s more</p>",
-			count_label(profile->objects.count - shown).text);
-	fputs("</section>\n", out);
 }
 
-static void print_uses(FILE *out, const struct object *object)
+static void print_finding(FILE *out, const struct profile *profile, size_t shown)
 {
-	fputs("<h3>Touched by</h3><table>\n", out);
-	for (size_t i = 0; i < at_most(USES_SHOWN, object->uses.count); i++) {
-		const struct use *use = &object->uses.items[i];
+	char *finding = describe_finding(profile);
 
-		fputs("<tr>", out);
-		if (use->tally.samples)
-			html_percent_cell(out, percent(use->tally.weight, object->tally.weight));
-		else
-			fputs("<td class=\"n faint\">first touch</td>", out);
-		html_put(out, "<td><code>", use->place->name, "</code></td></tr>\n");
+	html_put(out, "<section><p class=\"finding\">",
+		 is_ranking(profile) ? finding
+				     : "Only page faults were sampled, so this is no ranking.",
+		 "</p>\n");
+	print_table(out, profile, shown);
+	fputs("</section>\n", out);
+	free(finding);
+}
+
+static void print_items(FILE *out, const struct entry *entry)
+{
+	fputs("<table class=\"items\">\n", out);
+	for (size_t i = 0; i < entry->items.count; i++) {
+		const struct item *item = &entry->items.items[i];
+
+		html_put(out, "<tr><th>", topic_at(entry, i), "</th>");
+		if (isnan(item->share)) {
+			html_put(out, "<td colspan=\"2\">", item->text, "</td></tr>\n");
+			continue;
+		}
+		html_percent_cell(out, item->share);
+		html_put(out, "<td>", item->text, "</td></tr>\n");
 	}
 	fputs("</table>\n", out);
 }
 
-static void print_levels(FILE *out, const struct object *object)
+static void print_code(FILE *out, const struct entry *entry)
 {
-	const char *opening = "<h3>Served by</h3><table>\n";
+	if (*entry->code)
+		html_put(out, "<pre>", entry->code, "</pre>");
+}
 
-	for (unsigned int level = 0; level < LEVELS; level++) {
-		if (object->weighed.levels[level] == 0)
-			continue;
-		fprintf(out, "%s<tr>", opening);
-		html_percent_cell(out,
-				  percent(object->weighed.levels[level], object->tally.weight));
-		html_put(out, "<td>", evfit_level_name(level), "</td></tr>\n");
-		opening = "";
+/* Frees it too. */
+static void print_section(FILE *out, struct section *section)
+{
+	if (section->entries.count)
+		html_put(out, "<section><h3>", section->title, "</h3><table class=\"entries\">\n");
+	for (size_t i = 0; i < section->entries.count; i++) {
+		const struct entry *entry = &section->entries.items[i];
+
+		fputs("<tr>", out);
+		html_percent_cell(out, entry->share);
+		html_put(out, "<td><code>", entry->title, "</code>");
+		print_code(out, entry);
+		fputs("</td><td class=\"half\">", out);
+		print_items(out, entry);
+		fputs("</td></tr>\n", out);
 	}
-	if (!*opening)
-		fputs("</table>\n", out);
+	if (section->entries.count)
+		fputs("</table></section>\n", out);
+	section_free(section);
 }
 
 static void print_object(FILE *out, const struct profile *profile, size_t index)
 {
 	const struct object *object = profile->objects.items[index];
+	struct entry entry = describe_object(profile, object);
 
 	fprintf(out, "<section class=\"object\" id=\"object%zu\"><div>", index + 1);
-	html_put(out, "<h2>", object->name, "</h2>\n");
-	fprintf(out, "<p class=\"faint\">%.1f%% of the %ss &middot; %s",
-		percent(object->tally.weight, profile->tally.weight), weight_unit(profile),
+	html_put(out, "<h2 title=\"", object->name, "\">");
+	html_put(out, "", entry.title, "</h2>\n<p class=\"faint\">");
+	if (is_ranking(profile))
+		fprintf(out, "%.1f%% &middot; ", entry.share);
+	fprintf(out, "%s &middot; %s", weight_label(profile, object->tally.weight).text,
 		kind_label(object->kind));
 	if (object->size)
 		html_put(out, " &middot; ", size_label(object->size).text, "");
-	if (has_tlb_results(object))
-		fprintf(out, " &middot; %.1f%% TLB misses", tlb_miss_percent(object));
 	fputs("</p>\n", out);
-	print_heat_map(out, profile, object);
+	print_code(out, &entry);
+	if (object->heat_map)
+		print_heat_map(out, profile, object);
 	fputs("</div><div>\n", out);
-	print_uses(out, object);
-	print_levels(out, object);
-	if (*object->callers)
-		html_put(out, "<h3>Allocation called from</h3><code>", object->callers,
-			 "</code>\n");
-	if (profile->inputs.count > 1) {
-		const struct spread spread = spread_of(profile, object);
-
-		fprintf(out, "<h3>Ranks</h3><p>%s to %s %ss; most in %s</p>\n",
-			weight_label(profile, spread.lowest).text,
-			weight_label(profile, spread.highest).text, weight_unit(profile),
-			rank_label(&spread.busiest->run).text);
+	print_items(out, &entry);
+	if (profile->inputs.count > 1)
 		print_rank_chart(out, profile, object);
-	}
 	fputs("</div></section>\n", out);
+	entry_free(&entry);
 }
 
 static void print_sources(FILE *out, const struct profile *profile)
@@ -154,10 +187,22 @@ static void print_damage(FILE *out, const struct profile *profile)
 	fputs("</ul></section>\n", out);
 }
 
+static void print_details(FILE *out, const struct profile *profile, size_t top)
+{
+	struct section sections[SECTIONS];
+
+	describe_sections(profile, MIN(top, ENTRIES_SHOWN), sections);
+	for (size_t i = 0; i < SECTIONS; i++)
+		print_section(out, &sections[i]);
+	for (size_t i = 0; i < MIN(top, profile->objects.count); i++) {
+		if (deserves_details(profile, i))
+			print_object(out, profile, i);
+	}
+	print_sources(out, profile);
+}
+
 void print_html(FILE *out, const struct profile *profile, const struct counts *counts, size_t top)
 {
-	const size_t shown = at_most(top, profile->objects.count);
-
 	html_begin(out,
 		   profile->inputs.count ? profile->inputs.items[0].run.command : "PAPI events");
 	if (profile->inputs.count)
@@ -166,13 +211,11 @@ void print_html(FILE *out, const struct profile *profile, const struct counts *c
 		fputs("<header><h1>PAPI events</h1></header>\n", out);
 	if (profile->problems.count)
 		print_damage(out, profile);
-	if (shown)
-		print_table(out, profile, shown);
 	if (profile->inputs.count)
-		print_sources(out, profile);
-	for (size_t i = 0; i < shown; i++)
-		print_object(out, profile, i);
+		print_finding(out, profile, MIN(top, profile->objects.count));
 	if (counts->documents.count)
 		print_counts_html(out, counts);
+	if (profile->inputs.count)
+		print_details(out, profile, top);
 	html_end(out);
 }

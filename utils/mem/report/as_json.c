@@ -3,11 +3,14 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "base/json.h"
-#include "mem/labels.h"
+#include "columns.h"
+#include "fields.h"
 #include "message.h"
 #include "render.h"
+#include "sharing.h"
 
 /* Empty or missing is null. */
 
@@ -67,6 +70,7 @@ static void put_traits(struct json *json, const struct traits *traits)
 {
 	put_pair(json, "loads", traits->loads, "stores", traits->stores);
 	put_pair(json, "tlb_hits", traits->tlb_hits, "tlb_misses", traits->tlb_misses);
+	json_number(json, "contended", traits->contended > 0 ? traits->contended : NAN);
 	json_open(json, "levels", '{');
 	for (unsigned int level = 0; level < LEVELS; level++) {
 		if (traits->levels[level] > 0)
@@ -92,6 +96,86 @@ static void put_hardware(struct json *json, const struct object *object)
 	}
 }
 
+static void put_weight(struct json *json, const struct tally *tally)
+{
+	put_number(json, "samples", tally->samples);
+	json_number(json, "weight", tally->weight);
+}
+
+static void put_code(struct json *json, const struct object *object)
+{
+	json_open(json, "code", '[');
+	for (size_t i = 0; i < object->places.count; i++) {
+		open_place(json, NULL, object->places.items[i].place);
+		put_tally(json, &object->places.items[i].tally);
+		json_close(json, '}');
+	}
+	json_close(json, ']');
+}
+
+static void put_fields(struct json *json, const struct object *object)
+{
+	if (object->type) {
+		json_open(json, "type", '{');
+		json_string(json, "name", object->type->name);
+		put_number(json, "size", object->type->size);
+		json_close(json, '}');
+	} else {
+		json_null(json, "type");
+	}
+	json_open(json, "fields", '[');
+	for (size_t i = 0; i < object->fields.count; i++) {
+		const struct field *field = object->fields.items[i].field;
+
+		json_open(json, NULL, '{');
+		json_string(json, "name", field->name);
+		json_number(json, "weight", round(object->fields.items[i].weight));
+		put_number(json, "offset", field->offset);
+		put_number(json, "size", field->size);
+		json_close(json, '}');
+	}
+	json_close(json, ']');
+}
+
+static void put_threads(struct json *json, const struct parts *threads)
+{
+	json_open(json, "threads", '[');
+	for (size_t i = 0; i < threads->count; i++) {
+		json_open(json, NULL, '{');
+		put_number(json, "thread", threads->items[i].number);
+		put_tally(json, &threads->items[i].tally);
+		json_close(json, '}');
+	}
+	json_close(json, ']');
+}
+
+static void put_nodes(struct json *json, const struct object *object)
+{
+	json_number(json, "remote_share", remote_percent(object) / 100);
+	if (!object->first_threads.count) {
+		json_null(json, "first_toucher");
+		return;
+	}
+	open_place(json, "first_toucher", object->first_places.items[0].place);
+	put_number(json, "thread", object->first_threads.items[0].number);
+	json_close(json, '}');
+}
+
+static void put_ranks(struct json *json, const struct profile *profile, const struct object *object)
+{
+	json_open(json, "ranks", '[');
+	for (size_t i = 0; i < object->ranks.count; i++) {
+		const struct part *rank = &object->ranks.items[i];
+
+		json_open(json, NULL, '{');
+		put_number(json, "file", rank->number);
+		put_number(json, "rank", profile->inputs.items[rank->number].run.rank);
+		put_tally(json, &rank->tally);
+		json_close(json, '}');
+	}
+	json_close(json, ']');
+}
+
 static void put_object(struct json *json, const struct profile *profile,
 		       const struct object *object)
 {
@@ -101,28 +185,84 @@ static void put_object(struct json *json, const struct profile *profile,
 	json_string(json, "kind", kind_label(object->kind));
 	put_number(json, "size", object->size ? object->size : MISSING);
 	put_text(json, "module", object->module);
+	put_text(json, "variable", object->variable);
+	json_number(json, "error",
+		    is_ranking(profile) ? round(tally_error(&object->tally, &profile->tally))
+					: NAN);
+	json_number(json, "store_events", profile->store_events > 0 ? object->store_events : NAN);
 	if (object->site)
 		put_site(json, object);
 	else
 		json_null(json, "site");
 	put_hardware(json, object);
-	json_open(json, "code", '[');
-	for (size_t i = 0; i < object->uses.count; i++) {
-		open_place(json, NULL, object->uses.items[i].place);
-		put_tally(json, &object->uses.items[i].tally);
+	put_code(json, object);
+	put_fields(json, object);
+	put_threads(json, &object->threads);
+	put_nodes(json, object);
+	put_ranks(json, profile, object);
+	json_close(json, '}');
+}
+
+static void put_waits(struct json *json, const struct parts *objects)
+{
+	json_open(json, "objects", '[');
+	for (size_t i = 0; i < objects->count; i++) {
+		json_open(json, NULL, '{');
+		json_string(json, "name", objects->items[i].object->name);
+		put_weight(json, &objects->items[i].tally);
 		json_close(json, '}');
 	}
 	json_close(json, ']');
-	json_open(json, "ranks", '[');
-	for (size_t i = 0; i < object->shares.count; i++) {
-		const struct share *share = &object->shares.items[i];
+}
 
-		json_open(json, NULL, '{');
-		put_number(json, "file", share->input);
-		put_number(json, "rank", profile->inputs.items[share->input].run.rank);
-		put_tally(json, &share->tally);
-		json_close(json, '}');
-	}
+static void put_line(struct json *json, const struct line *line)
+{
+	open_place(json, NULL, line->place);
+	put_text(json, "text", line->text);
+	put_weight(json, &line->tally);
+	put_waits(json, &line->objects);
+	json_close(json, '}');
+}
+
+static void put_region(struct json *json, const struct region *region)
+{
+	const size_t outer = region->parent ? strlen(region->parent->path) + strlen("/") : 0;
+
+	json_open(json, NULL, '{');
+	json_string(json, "name", region->path + outer);
+	json_string(json, "path", region->path);
+	put_weight(json, &region->tally);
+	put_waits(json, &region->objects);
+	json_close(json, '}');
+}
+
+static void put_access(struct json *json, const struct shared_access *access)
+{
+	const struct field *field = field_at(access->object, access->offset);
+
+	json_open(json, NULL, '{');
+	put_number(json, "thread", access->thread);
+	json_string(json, "object", access->object->name);
+	put_number(json, "offset", access->offset);
+	put_number(json, "size", access->size);
+	json_string(json, "field", field ? field->name : NULL);
+	put_number(json, "stores", access->stores);
+	put_weight(json, &access->tally);
+	open_place(json, "place", access->place);
+	json_close(json, '}');
+	json_close(json, '}');
+}
+
+static void put_sharing(struct json *json, const struct sharing *sharing)
+{
+	json_open(json, NULL, '{');
+	json_string(json, "object", sharing->object->name);
+	json_string(json, "kind", sharing->is_true ? "true" : "false");
+	put_weight(json, &sharing->tally);
+	put_number(json, "offset", sharing->offset);
+	json_open(json, "accesses", '[');
+	for (size_t i = 0; i < sharing->accesses.count; i++)
+		put_access(json, &sharing->accesses.items[i]);
 	json_close(json, ']');
 	json_close(json, '}');
 }
@@ -138,6 +278,8 @@ static void put_input(struct json *json, const struct input *input)
 	put_number(json, "started", input->run.started / 1000000000);
 	put_number(json, "duration", input->end.duration);
 	put_number(json, "status", input->end.status);
+	put_number(json, "user_time", input->end.user_time);
+	put_number(json, "kernel_time", input->end.kernel_time);
 	put_tally(json, &input->tally);
 	put_number(json, "lost", input->loss.lost);
 	put_number(json, "lost_changes", input->loss.lost_changes);
@@ -168,23 +310,56 @@ static void put_caveats(struct json *json, const struct profile *profile)
 	json_close(json, ']');
 }
 
+static void put_totals(struct json *json, const struct profile *profile)
+{
+	static const char *const measures[MEASURES] = {
+		[MEASURE_REARMED_FAULTS] = "rearmed-faults",
+		[MEASURE_STORES] = "stores",
+		[MEASURE_LOADS] = "loads",
+		[MEASURE_ACCESSES] = "accesses",
+		[MEASURE_TIME] = "time",
+	};
+
+	put_tally(json, &profile->tally);
+	json_string(json, "ranked_by", measures[profile->measure]);
+	json_boolean(json, "samples_include_first_touches", !is_ranking(profile));
+	json_number(json, "unexplained_time",
+		    profile->measure == MEASURE_TIME ? profile->unexplained.weight : NAN);
+	put_number(json, "user_time", profile->user_time);
+	put_number(json, "kernel_time", profile->kernel_time);
+	json_number(json, "store_events", profile->store_events > 0 ? profile->store_events : NAN);
+	put_number(json, "from", profile->phase.from);
+	put_number(json, "to", profile->phase.to ? profile->phase.to : MISSING);
+	put_number(json, "lost", profile->loss.lost);
+	put_number(json, "lost_changes", profile->loss.lost_changes);
+	put_number(json, "throttled", profile->loss.throttled);
+}
+
 void print_json(FILE *out, const struct profile *profile, const struct counts *counts, size_t top)
 {
 	struct json json = json_begin(out, "evfit-report", 1);
 
-	put_tally(&json, &profile->tally);
-	json_boolean(&json, "samples_include_first_touches", profile->counts_first_touches);
-	put_number(&json, "lost", profile->loss.lost);
-	put_number(&json, "lost_changes", profile->loss.lost_changes);
-	put_number(&json, "throttled", profile->loss.throttled);
+	put_totals(&json, profile);
 	put_caveats(&json, profile);
 	json_open(&json, "files", '[');
 	for (size_t i = 0; i < profile->inputs.count; i++)
 		put_input(&json, &profile->inputs.items[i]);
 	json_close(&json, ']');
 	json_open(&json, "objects", '[');
-	for (size_t i = 0; i < at_most(top, profile->objects.count); i++)
+	for (size_t i = 0; i < MIN(top, profile->objects.count); i++)
 		put_object(&json, profile, profile->objects.items[i]);
+	json_close(&json, ']');
+	json_open(&json, "sharing", '[');
+	for (size_t i = 0; i < MIN(top, profile->sharing.count); i++)
+		put_sharing(&json, profile->sharing.items[i]);
+	json_close(&json, ']');
+	json_open(&json, "lines", '[');
+	for (size_t i = 0; i < MIN(top, profile->lines.count); i++)
+		put_line(&json, profile->lines.items[i]);
+	json_close(&json, ']');
+	json_open(&json, "region_objects", '[');
+	for (size_t i = 0; i < profile->regions.count; i++)
+		put_region(&json, profile->regions.items[i]);
 	json_close(&json, ']');
 	print_counts_json(&json, counts);
 	json_end(&json);

@@ -1,145 +1,128 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* A report as text. */
-#include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
-#include <string.h>
+#include <sys/param.h>
 
-#include "mem/labels.h"
+#include "columns.h"
 #include "message.h"
-#include "ranking.h"
 #include "render.h"
 #include "terminal.h"
 #include "text.h"
+#include "wording.h"
 
 enum {
-	OBJECTS_IN_DETAIL = 5,
-	USES_SHOWN = 4,
-	DETAIL_INDENT = 16,
+	ENTRIES_IN_DETAIL = 5,
+	SHARE_WIDTH = 8,
+	TOPIC_WIDTH = 13,
+	KIND_WIDTH = 9,
 };
 
-static void print_row(FILE *out, const struct profile *profile, const struct object *object)
+static void print_row(FILE *out, const struct row *row, const char *kind)
 {
-	int column =
-		fprintf(out, "%6.1f%% %11s", percent(object->tally.weight, profile->tally.weight),
-			count_label(object->tally.samples).text);
+	const struct column *columns[MOST_COLUMNS];
+	const size_t count = choose_columns(row->profile, columns);
+	int column = 0;
 
-	if (profile->mixes_periods)
-		column += fprintf(out, " %17s", weight_label(profile, object->tally.weight).text);
-	if (shows_first_touches(profile))
-		column += fprintf(out, " %12s", count_label(object->tally.first_touches).text);
-	if (profile->has_latency)
-		column += object->weighed.timed > 0 ? fprintf(out, " %8.0f", mean_latency(object))
-						    : fprintf(out, " %8s", "-");
-	column += fprintf(out, " %9s  %-9s  ", object->size ? size_label(object->size).text : "-",
-			  kind_label(object->kind));
-	finish_line(out, column, object->name);
+	for (size_t i = 0; i < count; i++) {
+		const struct label cell = columns[i]->cell(row);
+
+		column += fprintf(out, "%*s  ", columns[i]->width, *cell.text ? cell.text : "-");
+	}
+	column += fprintf(out, "%-*s  ", KIND_WIDTH, kind);
+	finish_row(out, column, row->object->label);
+}
+
+static void print_table(FILE *out, const struct profile *profile, size_t shown)
+{
+	const struct column *columns[MOST_COLUMNS];
+	const size_t count = choose_columns(profile, columns);
+	const struct object unexplained = unexplained_row(profile);
+
+	fprintf(out, "\n%s", style_on(out, STYLE_FAINT));
+	for (size_t i = 0; i < count; i++)
+		fprintf(out, "%*s  ", columns[i]->width, columns[i]->title);
+	fprintf(out, "%-*s  object%s\n", KIND_WIDTH, "kind", style_off(out));
+	for (size_t i = 0; i < shown; i++) {
+		const struct object *object = profile->objects.items[i];
+
+		print_row(out, &(struct row){ profile, object }, kind_label(object->kind));
+	}
+	if (shown < profile->objects.count) {
+		char *rest = describe_rest(profile, shown);
+
+		fprintf(out, "  %s\n", rest);
+		free(rest);
+	}
+	if (unexplained.tally.samples)
+		print_row(out, &(struct row){ profile, &unexplained }, "-");
 }
 
 void print_overview(FILE *out, const struct profile *profile, size_t top)
 {
-	const size_t shown = at_most(top, profile->objects.count);
+	char *sampling = describe_sampling(profile), *finding = describe_finding(profile);
 
 	print_heading(out, profile->inputs.items[0].run.command);
-	fprintf(out, "%s samples", count_label(profile->tally.samples).text);
-	if (shows_first_touches(profile))
-		fprintf(out, " and %s first touches",
-			count_label(profile->tally.first_touches).text);
-	fprintf(out, " in %s", duration_label(profile->duration).text);
-	if (profile->inputs.count > 1)
-		fprintf(out, ", from %zu files", profile->inputs.count);
-	else if (profile->inputs.items[0].run.rank != MISSING)
-		fprintf(out, ", from %s", rank_label(&profile->inputs.items[0].run).text);
-	fputs("\n", out);
-	if (!shown)
-		return;
-
-	fprintf(out, "\n%s  share     samples%s%s%s      size  kind       object%s\n",
-		style_on(out, STYLE_FAINT), profile->mixes_periods ? "            events" : "",
-		shows_first_touches(profile) ? "  first touch" : "",
-		profile->has_latency ? "  latency" : "", style_off(out));
-	for (size_t i = 0; i < shown; i++)
-		print_row(out, profile, profile->objects.items[i]);
-	if (shown < profile->objects.count)
-		fprintf(out, "  and %s more\n", count_label(profile->objects.count - shown).text);
-}
-
-static void print_topic(FILE *out, const char *topic)
-{
-	fprintf(out, "  %s%-*s%s", style_on(out, STYLE_FAINT), DETAIL_INDENT - 2, topic,
-		style_off(out));
-}
-
-static void print_callers(FILE *out, const struct object *object)
-{
-	char *callers = format_text("%s", object->callers), *rest = callers;
-	const char *topic = "called from";
-
-	for (const char *line; (line = strsep(&rest, "\n")) && *line; topic = "") {
-		print_topic(out, topic);
-		finish_line(out, DETAIL_INDENT, line);
-	}
-	free(callers);
-}
-
-static void print_uses(FILE *out, const struct object *object)
-{
-	for (size_t i = 0; i < at_most(USES_SHOWN, object->uses.count); i++) {
-		const struct use *use = &object->uses.items[i];
-		int column = DETAIL_INDENT;
-
-		print_topic(out, i ? "" : "touched by");
-		if (use->tally.samples)
-			column += fprintf(out, "%5.1f%%  ",
-					  percent(use->tally.weight, object->tally.weight));
-		else
-			column += fprintf(out, " first  ");
-		finish_line(out, column, use->place->name);
-	}
-}
-
-static void print_hardware(FILE *out, const struct profile *profile, const struct object *object)
-{
-	const double whole = object->tally.weight;
-	bool has_level = false;
-
-	for (unsigned int level = 0; level < LEVELS; level++) {
-		if (object->weighed.levels[level] == 0)
-			continue;
-		if (!has_level)
-			print_topic(out, "served by");
-		fprintf(out, "%s%s %.1f%%", has_level ? ", " : "", evfit_level_name(level),
-			percent(object->weighed.levels[level], whole));
-		has_level = true;
-	}
-	if (has_level)
+	finish_line(out, 0, sampling);
+	if (*finding) {
 		fputs("\n", out);
-	if (profile->has_levels && (object->weighed.loads + object->weighed.stores > 0)) {
-		print_topic(out, "accesses");
-		fprintf(out, "loads %.1f%%, stores %.1f%%\n", percent(object->weighed.loads, whole),
-			percent(object->weighed.stores, whole));
+		finish_line(out, 0, finding);
 	}
-	if (has_tlb_results(object)) {
-		print_topic(out, "TLB misses");
-		fprintf(out, "%.1f%%\n", tlb_miss_percent(object));
+	if (profile->objects.count || profile->unexplained.samples)
+		print_table(out, profile, MIN(top, profile->objects.count));
+	free(sampling);
+	free(finding);
+}
+
+static int print_share(FILE *out, double share)
+{
+	return isnan(share) ? 0 : fprintf(out, "%5.1f%%  ", share);
+}
+
+static void print_entry(FILE *out, const struct entry *entry)
+{
+	const int indent = isnan(entry->share) ? 2 : SHARE_WIDTH;
+
+	finish_row(out, print_share(out, entry->share), entry->title);
+	if (*entry->code)
+		finish_row(out, fprintf(out, "%*s| ", indent, ""), entry->code);
+	for (size_t i = 0; i < entry->items.count; i++) {
+		const struct item *item = &entry->items.items[i];
+		const int width = *item->topic ? TOPIC_WIDTH : 0;
+
+		fprintf(out, "%*s%s%-*s%s", indent, "", style_on(out, STYLE_FAINT), width,
+			topic_at(entry, i), style_off(out));
+		finish_row(out, indent + width + print_share(out, item->share), item->text);
 	}
 }
 
-static void print_details(FILE *out, const struct profile *profile, const struct object *object)
+/* Frees it too. */
+static void print_section(FILE *out, struct section *section)
 {
-	fputs("\n", out);
-	print_heading(out, object->name);
-	print_callers(out, object);
-	print_uses(out, object);
-	print_hardware(out, profile, object);
-	if (profile->inputs.count > 1) {
-		const struct spread spread = spread_of(profile, object);
-
-		print_topic(out, "ranks");
-		fprintf(out, "%zu of %zu, with %s to %s %ss; most in %s\n", object->shares.count,
-			profile->inputs.count, weight_label(profile, spread.lowest).text,
-			weight_label(profile, spread.highest).text, weight_unit(profile),
-			rank_label(&spread.busiest->run).text);
+	if (section->entries.count) {
+		fputs("\n", out);
+		print_heading(out, section->title);
 	}
+	for (size_t i = 0; i < section->entries.count; i++) {
+		fputs("\n", out);
+		print_entry(out, &section->entries.items[i]);
+	}
+	section_free(section);
+}
+
+static void print_details(FILE *out, const struct profile *profile, size_t top)
+{
+	struct section objects = { .title = "Objects" }, sections[SECTIONS];
+
+	for (size_t i = 0; i < MIN(top, profile->objects.count); i++) {
+		if (deserves_details(profile, i))
+			*APPEND(&objects.entries) =
+				describe_object(profile, profile->objects.items[i]);
+	}
+	print_section(out, &objects);
+	describe_sections(profile, top, sections);
+	for (size_t i = 0; i < SECTIONS; i++)
+		print_section(out, &sections[i]);
 }
 
 void print_caveats(FILE *out, const struct profile *profile)
@@ -169,9 +152,8 @@ void print_text(FILE *out, const struct profile *profile, const struct counts *c
 {
 	if (profile->inputs.count) {
 		print_overview(out, profile, top);
-		for (size_t i = 0;
-		     i < at_most(at_most(OBJECTS_IN_DETAIL, top), profile->objects.count); i++)
-			print_details(out, profile, profile->objects.items[i]);
+		/* Who asks for more than the usual table wants their details too. */
+		print_details(out, profile, top > DEFAULT_TOP ? top : MIN(top, ENTRIES_IN_DETAIL));
 		print_caveats(out, profile);
 	}
 	if (profile->inputs.count && counts->documents.count)

@@ -17,13 +17,13 @@ struct cell {
 
 struct heat_map {
 	uint64_t first_offset, row_bytes;
-	uint64_t column_time;
+	uint64_t first_time, column_time;
 	size_t rows;
 	double heaviest; /* of the cells */
 	struct cell cells[HEAT_ROWS][HEAT_COLUMNS];
 };
 
-/* Gives one to each of the first `count` objects, by reading the files again. */
+/* Reads the files again, for those of the first `count` objects that have exact addresses. */
 void draw_heat_maps(struct profile *profile, size_t count);
 
 #endif

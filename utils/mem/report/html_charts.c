@@ -1,12 +1,10 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* The pictures of the HTML report, as inline SVG. */
-#include <string.h>
-
+#include "columns.h"
 #include "heat_map.h"
 #include "html_parts.h"
 #include "mem/labels.h"
 #include "ranking.h"
-#include "render.h"
 
 enum {
 	SHADES = 8,
@@ -67,7 +65,8 @@ static void print_axes(FILE *out, const struct heat_map *map)
 	for (int tick = 0; tick <= TICKS; tick++) {
 		const uint64_t offset =
 			map->first_offset + map->row_bytes / TICKS * map->rows * (size_t)tick;
-		const uint64_t time = map->column_time * (HEAT_COLUMNS / TICKS) * (size_t)tick;
+		const uint64_t time =
+			map->first_time + map->column_time * (HEAT_COLUMNS / TICKS) * (size_t)tick;
 
 		print_label(out, PLOT_LEFT - 6,
 			    PLOT_TOP + PLOT_HEIGHT + 4 - PLOT_HEIGHT * tick / TICKS, "end",
@@ -94,11 +93,10 @@ static void print_legend(FILE *out, const struct profile *profile, const struct 
 	if (object->heat_map->heaviest > 0) {
 		for (int shade = 1; shade <= SHADES; shade++)
 			print_swatch(out, scale_x + (shade - 1) * SWATCH, shade);
-		fprintf(out, "<text x=\"%d\" y=\"%d\">up to %s %s%s a cell</text>",
-			scale_x + SHADES * SWATCH + 6, LEGEND_Y, most.text, weight_unit(profile),
-			strcmp(most.text, "1") == 0 ? "" : "s");
+		fprintf(out, "<text x=\"%d\" y=\"%d\">up to %s a cell</text>",
+			scale_x + SHADES * SWATCH + 6, LEGEND_Y, most.text);
 	}
-	if (shows_first_touches(profile)) {
+	if (is_ranking(profile) && shows_first_touches(profile)) {
 		print_swatch(out, PLOT_LEFT, FIRST_TOUCH_SHADE);
 		print_label(out, PLOT_LEFT + SWATCH + 6, LEGEND_Y, "start", "first touch only");
 	}
@@ -135,8 +133,8 @@ void print_rank_chart(FILE *out, const struct profile *profile, const struct obj
 	fprintf(out, "<svg role=\"img\" aria-label=\"Samples in each rank\" viewBox=\"0 0 %d %d\">",
 		RANK_CHART_WIDTH, RANK_CHART_HEIGHT);
 	fputs("<rect class=\"plot\" width=\"100%\" height=\"100%\"/>\n", out);
-	for (size_t i = 0; i < object->shares.count; i++) {
-		const struct share *share = &object->shares.items[i];
+	for (size_t i = 0; i < object->ranks.count; i++) {
+		const struct part *share = &object->ranks.items[i];
 		const double height =
 			RANK_CHART_HEIGHT * percent(share->tally.weight, highest) / 100;
 
@@ -144,9 +142,9 @@ void print_rank_chart(FILE *out, const struct profile *profile, const struct obj
 			"<rect class=\"column\" x=\"%.2f\" y=\"%.1f\" width=\"%.2f\" "
 			"height=\"%.1f\">"
 			"<title>%s: %s</title></rect>\n",
-			step * ((double)share->input + 0.08), RANK_CHART_HEIGHT - height,
+			step * ((double)share->number + 0.08), RANK_CHART_HEIGHT - height,
 			step * 0.84, height,
-			rank_label(&profile->inputs.items[share->input].run).text,
+			rank_label(&profile->inputs.items[share->number].run).text,
 			weight_label(profile, share->tally.weight).text);
 	}
 	fputs("</svg>\n", out);

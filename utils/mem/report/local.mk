@@ -5,9 +5,14 @@ utils_mem_libmem_la_SOURCES += \
 	utils/mem/report/as_html.c \
 	utils/mem/report/as_json.c \
 	utils/mem/report/as_text.c \
+	utils/mem/report/columns.c utils/mem/report/columns.h \
 	utils/mem/report/counts.c utils/mem/report/counts.h \
 	utils/mem/report/counts_output.c utils/mem/report/counts_output.h \
+	utils/mem/report/difference.c utils/mem/report/difference.h \
+	utils/mem/report/difference_output.c utils/mem/report/difference_output.h \
 	utils/mem/report/directory.c utils/mem/report/directory.h \
+	utils/mem/report/fields.c utils/mem/report/fields.h \
+	utils/mem/report/folding.c utils/mem/report/folding.h \
 	utils/mem/report/heat_map.c utils/mem/report/heat_map.h \
 	utils/mem/report/html.c utils/mem/report/html.h \
 	utils/mem/report/html_charts.c \
@@ -19,4 +24,10 @@ utils_mem_libmem_la_SOURCES += \
 	utils/mem/report/ranking.c utils/mem/report/ranking.h \
 	utils/mem/report/reader.c utils/mem/report/reader.h \
 	utils/mem/report/render.h \
-	utils/mem/report/text.c utils/mem/report/text.h
+	utils/mem/report/samples.c utils/mem/report/samples.h \
+	utils/mem/report/sharing.c utils/mem/report/sharing.h \
+	utils/mem/report/survey.c utils/mem/report/survey.h \
+	utils/mem/report/tally.c utils/mem/report/tally.h \
+	utils/mem/report/text.c utils/mem/report/text.h \
+	utils/mem/report/weighing.c utils/mem/report/weighing.h \
+	utils/mem/report/wording.c utils/mem/report/wording.h

@@ -7,8 +7,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "ranking.h"
-
 enum {
 	STEP_BYTES = 8 << 20
 };

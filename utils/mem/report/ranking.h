@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* Puts a profile's objects in order, once all samples are in. */
+/* Puts a profile's objects, lines and regions in order, once all samples are in. */
 #ifndef MEM_RANKING_H
 #define MEM_RANKING_H
 
 #include "profile.h"
 
-/* Settles what counts as a sample, sorts, and tells namesakes apart. */
-void rank_objects(struct profile *profile);
+/* Also drops what has no samples, names the objects, and adds the notes that follow from all this.
+ */
+void rank_profile(struct profile *profile);
 
 /* An object's weight over the inputs. */
 struct spread {
@@ -15,7 +16,5 @@ struct spread {
 };
 
 struct spread spread_of(const struct profile *profile, const struct object *object);
-/* 0 of nothing. */
-double percent(double part, double whole);
 
 #endif

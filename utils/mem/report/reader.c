@@ -26,8 +26,7 @@ PRINTF_LIKE(2) static bool stop(struct reader *reader, const char *format, ...)
 	return false;
 }
 
-/* Whether `size` bytes are buffered. */
-static bool fill(struct reader *reader, size_t size)
+static bool refill(struct reader *reader, size_t size)
 {
 	while (reader->end - reader->start < size) {
 		reader->end -= reader->start;
@@ -45,6 +44,12 @@ static bool fill(struct reader *reader, size_t size)
 			return stop(reader, "cannot be read: %s", strerror(errno));
 	}
 	return true;
+}
+
+/* Whether `size` bytes are buffered. */
+static bool fill(struct reader *reader, size_t size)
+{
+	return reader->end - reader->start >= size || refill(reader, size);
 }
 
 static void consume(struct reader *reader, size_t size)
@@ -135,6 +140,15 @@ static bool accept_record(struct reader *reader, const struct record *record)
 	}
 }
 
+static bool decode(const struct reader *reader, struct record *record, size_t size)
+{
+	const uint8_t *body = reader->buffer + reader->start + RECORD_HEAD_SIZE;
+
+	if (record->type == RECORD_SAMPLE && reader->skims)
+		return skim_sample(&record->sample, body, size);
+	return record->type && decode_record(record, body, size);
+}
+
 static bool reach_end(struct reader *reader)
 {
 	if (reader->has_ended && reader->start == reader->end)
@@ -162,10 +176,7 @@ bool reader_next(struct reader *reader, struct record *record)
 			continue;
 		}
 		record->type = type;
-		if (!type ||
-		    !decode_record(record, reader->buffer + reader->start + RECORD_HEAD_SIZE,
-				   size) ||
-		    !accept_record(reader, record))
+		if (!decode(reader, record, size) || !accept_record(reader, record))
 			return stop(reader, "damaged at byte %" PRIu64, reader->position);
 		consume(reader, RECORD_HEAD_SIZE + size);
 		return true;

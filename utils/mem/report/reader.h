@@ -9,6 +9,7 @@ struct reader {
 	int fd;
 	uint64_t position; /* in the file, of the next record */
 	uint64_t places, objects, regions, types;
+	bool skims; /* the caller may set it, if skim_sample() tells enough */
 	bool has_started, has_ended;
 	char problem[160]; /* empty unless the reading stopped early */
 	size_t start, end;

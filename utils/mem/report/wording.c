@@ -1,0 +1,462 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* What a report says to people, apart from how text and HTML lay it out. */
+#include "wording.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "columns.h"
+#include "fields.h"
+#include "message.h"
+#include "ranking.h"
+#include "sharing.h"
+
+enum {
+	PARTS_SHOWN = 4,
+	FIELDS_SHOWN = 6,
+	CALLERS_SHOWN = 3,
+	ACCESSES_SHOWN = 6,
+	/* A list ends before its first item below this, unless that is its first. */
+	LEAST_PERCENT = 1,
+	/* The finding names what has at least this. */
+	NOTABLE_PERCENT = 10,
+	/* Fewer samples than this make no finding. */
+	ENOUGH_SAMPLES = 20,
+	/* And fewer than this no details. */
+	FEW_SAMPLES = 5,
+};
+
+/* Text that grows by fprintf(). */
+struct prose {
+	FILE *out;
+	char *text;
+	size_t size;
+};
+
+static FILE *prose_begin(struct prose *prose)
+{
+	prose->out = must(open_memstream(&prose->text, &prose->size));
+	return prose->out;
+}
+
+static char *prose_end(struct prose *prose)
+{
+	fclose(prose->out);
+	return must(prose->text);
+}
+
+static void write_amount(FILE *out, const struct profile *profile)
+{
+	const struct tally *tally = &profile->tally;
+
+	if (profile->measure == MEASURE_TIME)
+		fprintf(out, "%s of CPU time in ", weight_label(profile, tally->weight).text);
+	fprintf(out, "%s sample%s", count_label(tally->samples).text,
+		tally->samples == 1 ? "" : "s");
+	if (is_ranking(profile) && profile->kernel_time != MISSING)
+		fprintf(out, ", and %s in the kernel", duration_label(profile->kernel_time).text);
+}
+
+char *describe_sampling(const struct profile *profile)
+{
+	const struct run_record *run = &profile->inputs.items[0].run;
+	const struct phase *phase = &profile->phase;
+	struct prose prose;
+	FILE *out = prose_begin(&prose);
+
+	write_amount(out, profile);
+	if (is_whole_run(phase))
+		fprintf(out, "; %s elapsed", duration_label(profile->duration).text);
+	else
+		fprintf(out, "; from %s to %s of %s", duration_label(phase->from).text,
+			duration_label(MIN(phase->to ? phase->to : UINT64_MAX, profile->duration))
+				.text,
+			duration_label(profile->duration).text);
+	if (profile->inputs.count > 1)
+		fprintf(out, "; %zu %s", profile->inputs.count,
+			run->rank == MISSING ? "files" : "ranks");
+	else if (run->rank != MISSING)
+		fprintf(out, "; %s", rank_label(run).text);
+	return prose_end(&prose);
+}
+
+static double share_of(const struct profile *profile, const struct tally *tally)
+{
+	return percent(tally->weight, profile->tally.weight);
+}
+
+static void write_leader(FILE *out, const struct profile *profile, const struct object *object)
+{
+	static const char *const wholes[MEASURES] = {
+		[MEASURE_REARMED_FAULTS] = "re-armed faults go to",
+		[MEASURE_STORES] = "stores go to",
+		[MEASURE_LOADS] = "sampled loads go to",
+		[MEASURE_ACCESSES] = "sampled accesses go to",
+		[MEASURE_TIME] = "sampled time goes to",
+	};
+	const struct part *place = &object->places.items[0];
+	const double share = share_of(profile, &object->tally);
+
+	if (share >= NOTABLE_PERCENT)
+		fprintf(out, "%.0f%% of the %s %s", share, wholes[profile->measure], object->label);
+	else
+		fprintf(out, "No object stands out: at most %.1f%% of the %s any, and that is %s",
+			share, wholes[profile->measure], object->label);
+	if (2 * place->tally.weight > object->tally.weight)
+		fprintf(out, ", mostly in %s", place->place->label);
+	fputs(".", out);
+	if (remote_percent(object) >= 2 * NOTABLE_PERCENT)
+		fprintf(out, " For %.0f%% of that, its memory is on another NUMA node.",
+			remote_percent(object));
+}
+
+static const char *sharing_kind(const struct sharing *sharing)
+{
+	return sharing->is_true ? "True" : "False";
+}
+
+static void write_sharing(FILE *out, const struct profile *profile)
+{
+	const struct sharing *worst = profile->sharing.items[0];
+	struct tally alike = { 0 };
+
+	for (size_t i = 0; i < profile->sharing.count; i++) {
+		const struct sharing *sharing = profile->sharing.items[i];
+
+		if (sharing->object == worst->object && sharing->is_true == worst->is_true)
+			tally_add(&alike, &sharing->tally);
+	}
+	fprintf(out, " %s sharing in %s costs %.0f%% of the time.", sharing_kind(worst),
+		worst->object->label, share_of(profile, &alike));
+}
+
+static void write_finding(FILE *out, const struct profile *profile)
+{
+	if (profile->objects.count && profile->objects.items[0]->tally.samples)
+		write_leader(out, profile, profile->objects.items[0]);
+	else
+		fputs("No sample found the program waiting for memory.", out);
+	if (profile->sharing.count)
+		write_sharing(out, profile);
+	if (2 * profile->unexplained.weight > profile->tally.weight)
+		fprintf(out, " No memory access explains %.0f%% of the time.",
+			share_of(profile, &profile->unexplained));
+	if (profile->measure == MEASURE_TIME && profile->kernel_time != MISSING &&
+	    3 * (double)profile->kernel_time > profile->tally.weight)
+		fprintf(out,
+			" Another %s, which is not sampled, went to the kernel, as for page faults "
+			"and system calls.",
+			duration_label(profile->kernel_time).text);
+}
+
+char *describe_finding(const struct profile *profile)
+{
+	struct prose prose;
+	FILE *out = prose_begin(&prose);
+
+	if (is_ranking(profile) && profile->tally.samples >= ENOUGH_SAMPLES)
+		write_finding(out, profile);
+	else if (is_ranking(profile))
+		fputs("There are too few samples to tell which object matters most.", out);
+	return prose_end(&prose);
+}
+
+char *describe_rest(const struct profile *profile, size_t shown)
+{
+	const struct label count = count_label(profile->objects.count - shown);
+	struct tally rest = { 0 };
+
+	if (!is_ranking(profile))
+		return format_text("and %s more", count.text);
+	for (size_t i = shown; i < profile->objects.count; i++)
+		tally_add(&rest, &profile->objects.items[i]->tally);
+	return format_text("and %s more, with %.1f%%", count.text, share_of(profile, &rest));
+}
+
+bool deserves_details(const struct profile *profile, size_t index)
+{
+	const struct object *object = profile->objects.items[index];
+
+	return object->tally.samples >= (is_ranking(profile) && index ? FEW_SAMPLES : 1);
+}
+
+/* Takes over `text`. */
+static void add_item(struct entry *entry, const char *topic, double share, char *text)
+{
+	struct item *item = APPEND(&entry->items);
+
+	item->topic = topic;
+	item->share = share;
+	item->text = text;
+}
+
+/* How many of these sorted parts are worth a line. */
+static size_t parts_shown(const struct parts *parts, double whole)
+{
+	size_t count = 0;
+
+	while (count < MIN(parts->count, PARTS_SHOWN) && parts->items[count].tally.samples &&
+	       (!count || percent(parts->items[count].tally.weight, whole) >= LEAST_PERCENT))
+		count++;
+	return count;
+}
+
+static void add_callers(struct entry *entry, const struct object *object)
+{
+	char *callers = format_text("%s", object->callers), *rest = callers;
+	const char *line;
+
+	for (int i = 0; i < CALLERS_SHOWN && (line = strsep(&rest, "\n")) && *line; i++)
+		add_item(entry, "called from", NAN, short_name(line));
+	free(callers);
+}
+
+static void add_places(struct entry *entry, const struct object *object)
+{
+	for (size_t i = 0; i < parts_shown(&object->places, object->tally.weight); i++) {
+		const struct part *part = &object->places.items[i];
+
+		add_item(entry, "touched by", percent(part->tally.weight, object->tally.weight),
+			 format_text("%s", part->place->label));
+	}
+}
+
+static void add_fields(struct entry *entry, const struct object *object)
+{
+	if (!object->fields.count)
+		return;
+	char *type = short_name(object->type->name);
+
+	add_item(entry, "fields", NAN,
+		 format_text("of %s, which has %s", type, size_label(object->type->size).text));
+	free(type);
+	for (size_t i = 0; i < MIN(object->fields.count, FIELDS_SHOWN); i++) {
+		const struct field *field = object->fields.items[i].field;
+		const double share = percent(object->fields.items[i].weight, object->tally.weight);
+
+		if (i && share < LEAST_PERCENT)
+			break;
+		add_item(entry, "fields", share,
+			 format_text("%s (%s at offset %" PRIu64 ")", field->name,
+				     size_label(field->size).text, field->offset));
+	}
+}
+
+static void add_threads(struct entry *entry, const struct object *object)
+{
+	size_t count = 0;
+
+	while (count < object->threads.count && object->threads.items[count].tally.samples)
+		count++;
+	if (!count || (count == 1 && object->threads.items[0].number == 0))
+		return;
+	const struct part *threads = object->threads.items;
+	struct prose prose;
+	FILE *out = prose_begin(&prose);
+
+	for (size_t i = 0; i < count; i++) {
+		/* Of many, the busiest and the idlest tell the balance. */
+		if (i >= PARTS_SHOWN - 1 && i < count - 1)
+			continue;
+		if (i)
+			fputs(i >= PARTS_SHOWN ? ", down to " : ", ", out);
+		fprintf(out, "%.1f%% in thread %" PRIuPTR,
+			percent(threads[i].tally.weight, object->tally.weight), threads[i].number);
+	}
+	if (count > PARTS_SHOWN)
+		fprintf(out, " (%zu threads)", count);
+	add_item(entry, "threads", NAN, prose_end(&prose));
+}
+
+static void add_ranks(struct entry *entry, const struct profile *profile,
+		      const struct object *object)
+{
+	const struct spread spread = spread_of(profile, object);
+
+	add_item(entry, "ranks", NAN,
+		 format_text("%zu of %zu, with %s to %s; most in %s", object->ranks.count,
+			     profile->inputs.count, weight_label(profile, spread.lowest).text,
+			     weight_label(profile, spread.highest).text,
+			     rank_label(&spread.busiest->run).text));
+}
+
+static void add_nodes(struct entry *entry, const struct object *object)
+{
+	double touches = 0;
+
+	if (!isnan(remote_percent(object)))
+		add_item(entry, "remote", remote_percent(object),
+			 format_text("is for memory on another node than the thread's"));
+	for (size_t i = 0; i < object->first_threads.count; i++)
+		touches += (double)object->first_threads.items[i].tally.first_touches;
+	if (touches == 0)
+		return;
+	const struct part *thread = &object->first_threads.items[0];
+	const struct part *place = &object->first_places.items[0];
+
+	add_item(entry, "first touch", percent((double)thread->tally.first_touches, touches),
+		 format_text("by thread %" PRIuPTR, thread->number));
+	add_item(entry, "first touch", percent((double)place->tally.first_touches, touches),
+		 format_text("in %s", place->place->label));
+}
+
+static void add_levels(struct entry *entry, const struct object *object)
+{
+	const char *gap = "";
+	struct prose prose;
+	FILE *out = prose_begin(&prose);
+
+	for (int level = 0; level < LEVELS; level++) {
+		if (object->weighed.levels[level] == 0)
+			continue;
+		fprintf(out, "%s%s %.1f%%", gap, evfit_level_name((enum evfit_level)level),
+			level_percent(object, (enum evfit_level)level));
+		gap = ", ";
+	}
+	if (object->counted.contended > 0)
+		fprintf(out, "; %.0f samples found the line modified by another core",
+			object->counted.contended);
+	if (*gap)
+		add_item(entry, "served by", NAN, prose_end(&prose));
+	else
+		free(prose_end(&prose));
+}
+
+static void add_accesses(struct entry *entry, const struct object *object)
+{
+	const struct traits *traits = &object->weighed;
+
+	if (traits->loads + traits->stores > 0)
+		add_item(entry, "accesses", NAN,
+			 format_text("loads %.1f%%, stores %.1f%%",
+				     percent(traits->loads, object->tally.weight),
+				     percent(traits->stores, object->tally.weight)));
+}
+
+struct entry describe_object(const struct profile *profile, const struct object *object)
+{
+	struct entry entry = { .share = NAN,
+			       .title = format_text("%s", object->label),
+			       .code = "" };
+
+	if (is_ranking(profile))
+		entry.share = share_of(profile, &object->tally);
+	if (object->site)
+		entry.code = object->site->source->text;
+	add_callers(&entry, object);
+	add_places(&entry, object);
+	add_fields(&entry, object);
+	if (profile->measure >= MEASURE_ACCESSES)
+		add_accesses(&entry, object);
+	add_levels(&entry, object);
+	add_threads(&entry, object);
+	add_nodes(&entry, object);
+	if (profile->inputs.count > 1)
+		add_ranks(&entry, profile, object);
+	return entry;
+}
+
+static char *describe_access(const struct sharing *sharing, const struct shared_access *access)
+{
+	const struct field *field = field_at(access->object, access->offset);
+	struct prose prose;
+	FILE *out = prose_begin(&prose);
+
+	fprintf(out, "thread %" PRIu64 " %s offset %" PRIu64, access->thread,
+		access->stores ? "writes" : "reads", access->offset);
+	if (field)
+		fprintf(out, " (%s)", field->name);
+	if (access->object != sharing->object)
+		fprintf(out, " of %s", access->object->label);
+	fprintf(out, " in %s", access->place->label);
+	return prose_end(&prose);
+}
+
+static struct entry describe_sharing(const struct profile *profile, const struct sharing *sharing)
+{
+	struct entry entry = {
+		.share = share_of(profile, &sharing->tally),
+		.title = format_text("%s sharing in %s, for %s", sharing_kind(sharing),
+				     sharing->object->label,
+				     weight_label(profile, sharing->tally.weight).text),
+		.code = "",
+	};
+
+	for (size_t i = 0; i < MIN(sharing->accesses.count, ACCESSES_SHOWN); i++) {
+		const struct shared_access *access = &sharing->accesses.items[i];
+
+		add_item(&entry, "", percent(access->tally.weight, sharing->tally.weight),
+			 describe_access(sharing, access));
+	}
+	return entry;
+}
+
+static void add_objects(struct entry *entry, const struct parts *objects, double whole)
+{
+	for (size_t i = 0; i < parts_shown(objects, whole); i++)
+		add_item(entry, "waits for", percent(objects->items[i].tally.weight, whole),
+			 format_text("%s", objects->items[i].object->label));
+}
+
+static struct entry describe_region(const struct profile *profile, const struct region *region)
+{
+	struct entry entry = { .share = share_of(profile, &region->tally),
+			       .title = format_text("%s", region->path),
+			       .code = "" };
+
+	add_objects(&entry, &region->objects, region->tally.weight);
+	return entry;
+}
+
+static struct entry describe_line(const struct profile *profile, const struct line *line)
+{
+	struct entry entry = { .share = share_of(profile, &line->tally),
+			       .title = format_text("%s", line->place->label),
+			       .code = line->text };
+
+	add_objects(&entry, &line->objects, line->tally.weight);
+	return entry;
+}
+
+void describe_sections(const struct profile *profile, size_t top, struct section sections[SECTIONS])
+{
+	sections[0] = (struct section){ .title = "Cache lines that threads contend for" };
+	for (size_t i = 0; i < MIN(top, profile->sharing.count); i++)
+		*APPEND(&sections[0].entries) =
+			describe_sharing(profile, profile->sharing.items[i]);
+	sections[1] = (struct section){ .title = "Objects by region" };
+	for (size_t i = 0; i < MIN(top, profile->regions.count); i++)
+		*APPEND(&sections[1].entries) = describe_region(profile, profile->regions.items[i]);
+	sections[2] = (struct section){ .title = "Hottest lines" };
+	for (size_t i = 0;
+	     i < MIN(top, profile->lines.count) &&
+	     (!i || share_of(profile, &profile->lines.items[i]->tally) >= LEAST_PERCENT);
+	     i++)
+		*APPEND(&sections[2].entries) = describe_line(profile, profile->lines.items[i]);
+}
+
+const char *topic_at(const struct entry *entry, size_t index)
+{
+	const struct item *item = &entry->items.items[index];
+
+	return index && strcmp(item[-1].topic, item->topic) == 0 ? "" : item->topic;
+}
+
+void entry_free(struct entry *entry)
+{
+	for (size_t i = 0; i < entry->items.count; i++)
+		free(entry->items.items[i].text);
+	free(entry->items.items);
+	free(entry->title);
+}
+
+void section_free(struct section *section)
+{
+	for (size_t i = 0; i < section->entries.count; i++)
+		entry_free(&section->entries.items[i]);
+	free(section->entries.items);
+}
