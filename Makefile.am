@@ -34,6 +34,7 @@ AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP CC='$(CC)' \
 	EVFIT_SRCDIR='$(abs_srcdir)' \
 	EVFIT_BUILDDIR='$(abs_builddir)' \
 	EVFIT_PAPI_VERSION='$(PAPI_VERSION)' \
+	EVFIT_SERVED_PAPIS='$(SERVED_PAPIS)' EVFIT_FAST_AUDIT=$(FAST_AUDIT) \
 	EVFIT_PAPI_SOURCE='$(PAPI_SOURCE)' \
 	EVFIT_PAPI_PREFIX='$(abs_builddir)/$(PAPI_PREFIX)' \
 	EVFIT_STOCK_PAPI_PREFIX='$(abs_builddir)/$(STOCK_PAPI_PREFIX)';
@@ -58,6 +59,7 @@ include build-aux/papi.mk
 include build-aux/libevfit.mk
 include src/local.mk
 include components/evfit/local.mk
+include adapters/local.mk
 include utils/local.mk
 include ctests/support/local.mk
 include ctests/unit/local.mk

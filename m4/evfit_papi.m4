@@ -33,6 +33,27 @@ AC_DEFINE_UNQUOTED([EVFIT_PAPI_COMPONENT_NAMES],
 	["perf_event perf_event_uncore $PAPI_COMPONENTS evfit sysdetect"], [The components in this build.])
 ])
 
+# EVFIT_PAPI_ADAPTERS: which other sonames are served, and how programs can be led to them.
+AC_DEFUN([EVFIT_PAPI_ADAPTERS], [
+# An older core lacks 7.2's constants and structures.
+AS_CASE([$PAPI_VERSION],
+	[7.0|7.1], [SERVED_PAPIS="5 6.0 7.0 7.1"],
+	[7.2], [SERVED_PAPIS="5 6.0 7.0 7.1 7.2"],
+	[SERVED_PAPIS="5 6.0 7.0 7.1 7.2 $PAPI_VERSION"])
+AC_SUBST([SERVED_PAPIS])
+AC_DEFINE_UNQUOTED([EVFIT_SERVED_PAPIS], ["$SERVED_PAPIS"], [The versions in the sonames that are served.])
+
+# Version 2 of the interface came with the fix for its cost, in glibc 2.35 and in backports.
+AC_CACHE_CHECK([whether LD_AUDIT leaves programs their speed], [evfit_cv_fast_audit],
+	[AC_COMPILE_IFELSE([AC_LANG_SOURCE([[
+#define _GNU_SOURCE
+#include <link.h>
+_Static_assert(LAV_CURRENT >= 2, "");]])], [evfit_cv_fast_audit=yes], [evfit_cv_fast_audit=no])])
+AS_IF([test $evfit_cv_fast_audit = yes], [FAST_AUDIT=1], [FAST_AUDIT=0])
+AC_SUBST([FAST_AUDIT])
+AC_DEFINE_UNQUOTED([HAVE_FAST_AUDIT], [$FAST_AUDIT], [1 if LD_AUDIT does not slow calls, else 0.])
+])
+
 # EVFIT_PAPI: chooses PAPI's source and records how it is to be configured.
 AC_DEFUN([EVFIT_PAPI], [
 AC_ARG_WITH([papi], [AS_HELP_STRING([--with-papi=7.0|7.1|7.2|TARBALL|DIR],
@@ -52,6 +73,7 @@ PAPI_VERSION=$("$srcdir/build-aux/papi-source" version "$PAPI_SOURCE") ||
 	AC_MSG_ERROR([evfit has not been tested with PAPI $PAPI_VERSION. To try it, add --enable-untested-papi])
 
 EVFIT_PAPI_COMPONENTS
+EVFIT_PAPI_ADAPTERS
 
 AS_IF([test -z "$PAPI_CFLAGS"], [
 	for evfit_flag in $CFLAGS; do

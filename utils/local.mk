@@ -1,6 +1,9 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # The evfit command.
 
+papi_inspection = utils/run/mapped_file.c utils/run/mapped_file.h utils/run/messages.h \
+	utils/run/papi_file.c utils/run/papi_file.h utils/run/papi_search.c utils/run/papi_search.h
+
 bin_PROGRAMS += utils/evfit
 utils_evfit_SOURCES = \
 	utils/catalog.c utils/catalog.h utils/child.c utils/child.h utils/commands.h \
@@ -10,7 +13,7 @@ utils_evfit_SOURCES = \
 	utils/terminal.c utils/terminal.h utils/words.c utils/words.h \
 	utils/doctor/diagnosis.c utils/doctor/diagnosis.h utils/doctor/doctor.c \
 	utils/doctor/findings.c utils/doctor/findings.h \
-	utils/run/papi_version.h utils/run/program.c utils/run/program.h utils/run/run.c \
+	$(papi_inspection) utils/run/launch.c utils/run/launch.h utils/run/run.c \
 	utils/stat/measurement.c utils/stat/measurement.h utils/stat/metrics.c utils/stat/metrics.h \
 	utils/stat/output.c utils/stat/output.h utils/stat/s390.c utils/stat/s390.h utils/stat/stat.c
 utils_evfit_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/utils \
@@ -26,10 +29,10 @@ link_preload = $(AM_V_CCLD)$(CC) -D_GNU_SOURCE -I. -I$(srcdir)/src $(CPPFLAGS) $
 	$(filter %.c,$^) $(LIBS)
 preloaddir = $(pkglibdir)
 preload_DATA = lib/evfit/libevfit-run.so
-EXTRA_DIST += utils/run/guard.c
+EXTRA_DIST += utils/run/redirect.c
 
-lib/evfit/libevfit-run.so: utils/run/guard.c utils/run/papi_version.h config.h papi/configured
-	$(link_preload)
+lib/evfit/libevfit-run.so: utils/run/redirect.c $(papi_inspection) config.h papi/configured
+	$(link_preload) -fvisibility=hidden
 
 dist_completion_DATA = utils/completion/evfit
 

@@ -6,27 +6,73 @@
 # shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
 
+# compile VERSION ARGUMENT...
 compile() {
 	# shellcheck disable=SC2086 # CC may have several words
-	$CC -I"$EVFIT_PAPI_PREFIX/include" "$EVFIT_SRCDIR/ctests/cli/which_papi.c" "$@"
+	$CC -I"$EVFIT_PAPI_PREFIX/include" -DMAJOR="${1%.*}" -DMINOR="${1#*.}" \
+		"$EVFIT_SRCDIR/ctests/cli/which_papi.c" "${@:2}"
 }
 
-# build_on PROGRAM VERSION: a program whose DT_RPATH leads to a decoy libpapi of that version.
+# decoy VERSION SONAME-VERSION [FLAG]: a stock libpapi in the directory VERSION, named as PAPI does.
+decoy() {
+	mkdir "$1"
+	compile "$1" -DDECOY "${@:3}" -shared -fPIC -Wl,-soname,"libpapi.so.$2" -o "$1/libpapi.so.$1.0.0"
+	ln -s "libpapi.so.$1.0.0" "$1/libpapi.so.$2"
+	ln -s "libpapi.so.$1.0.0" "$1/libpapi.so"
+}
+
+# build_on VERSION FILE [FLAG]...: its DT_RPATH leads to that decoy.
 build_on() {
-	mkdir "$2" && compile -DDECOY -shared -fPIC -Wl,-soname,"libpapi.so.$2" -o "$2/libpapi.so.$2" &&
-		compile -o "$1" "$2/libpapi.so.$2" -Wl,--disable-new-dtags,-rpath,"$work/$2"
+	compile "$1" -o "${@:2}" "$1/libpapi.so" -Wl,--disable-new-dtags,-rpath,"$work/$1"
 }
 
-build_on program "$EVFIT_PAPI_VERSION"
-build_on older 6.0
+# Where the loader cannot redirect, an RPATH and a path are served only in the command's own words.
+redirected() {
+	run "$EVFIT" run "$@"
+	[ "$EVFIT_FAST_AUDIT" = 1 ] || skip 'LD_AUDIT is not used with this glibc'
+}
+
+# The system's PAPI may have components that this build lacks.
+remarks_nothing() {
+	! grep -Ev '^evfit: warning: /(usr/)?lib.* has components|fix: if programs use them' err
+}
+
+decoy 5.6 5
+decoy 6.0 6.0
+decoy 7.1 7.1 -DWITH_CUDA
+decoy 9.9 9.9
+build_on 6.0 program
+build_on 5.6 oldest
+build_on 7.1 with_cuda
+build_on 9.9 newer
+build_on 6.0 plug-in.so -shared -fPIC
+compile 6.0 -DOPENER -o opener -ldl
 printf '#!/bin/sh\ncd / && exec "$@"\n' >script && chmod +x script
+printf '#!/bin/sh\nunset LD_LIBRARY_PATH\n./oldest && ./program\n' >job && chmod +x job
 
 run env LD_LIBRARY_PATH="$EVFIT_PAPI_PREFIX/lib" ./program
 check 'an RPATH beats LD_LIBRARY_PATH' prints 'on stock'
 run "$EVFIT" run ./program
 check 'but not evfit run' exits 0 and prints 'on evfit' and never_says .
 run "$EVFIT" run -- ./script "$work/program"
-check 'also behind a script' exits 0 and prints 'on evfit' and never_says .
+check 'also behind a launcher' exits 0 and prints 'on evfit' and never_says .
+redirected ./job
+check 'and for programs of two versions in a script that resets the search path' exits 0 and \
+	test "$(grep -c 'on evfit' out)" = 2 and never_says .
+for library in ./plug-in.so "$work/6.0/libpapi.so" 6.0/libpapi.so.6.0.0.0; do
+	redirected ./opener "$library"
+	check "a program that opens ${library#"$work"/} is served" exits 0 and prints 'on evfit' and never_says .
+done
+for library in libpapi.so libpapi.so.6.0; do
+	run env LD_LIBRARY_PATH=6.0 "$EVFIT" run ./opener "$library"
+	check "so is one that opens $library by name" exits 0 and prints 'on evfit'
+done
+run "$EVFIT" run ./opener /nowhere/libpapi.so.6.0
+check 'a path that leads nowhere still fails' exits 2
+mv 5.6 gone && run "$EVFIT" run ./oldest
+check 'the stock library need not be there' exits 0 and prints 'on evfit'
+redirected sh -c 'cat /proc/$$/maps'
+check 'other programs get neither PAPI nor libpfm4' prints libc and never_prints 'lib(papi|pfm|evfit)\.'
 as_user run ./program
 check 'and for an ordinary user' exits 0 and prints 'on evfit'
 copy_evfit "$work/with space"
@@ -44,27 +90,34 @@ launch mpirun -n 2 "$EVFIT" run --report ranks/of/job "$EVFIT_BUILDDIR/ctests/cl
 check 'under mpirun, with a report from each rank' exits 0 and test "$(find ranks -name '*.json' 2>&1 | wc -l)" = 2
 
 run "$EVFIT" run papi_command_line page-faults:u
-ldd "$(command -v papi_command_line)" 2>&1 | grep -qF "libpapi.so.$EVFIT_PAPI_VERSION " ||
-	skip "the system has no papi_command_line on PAPI $EVFIT_PAPI_VERSION"
-check "the system's own PAPI tools get evfit's names" exits 0 and prints 'Successfully added: page-faults:u'
+command -v papi_command_line >/dev/null || skip 'the system has no papi_command_line'
+check "the system's own PAPI tools get evfit's names" exits 0 and \
+	prints 'Successfully added: page-faults:u' and remarks_nothing
 
-run env PATH="/nowhere::$PATH" "$EVFIT" run older
-check 'another PAPI version is refused, with the fix' exits 1 and never_prints . and \
-	says "older needs libpapi.so.6.0, .* libpapi.so.$EVFIT_PAPI_VERSION$" and says '--with-papi'
-run "$EVFIT" run ./script "$work/older"
-check 'and behind a script it gets a warning' says 'warning: .*older needs libpapi.so.6.0'
+redirected ./with_cuda
+check 'a component that evfit lacks is named, with the option' exits 0 and prints 'on evfit' and \
+	says '7.1/libpapi.so.7.1 has components that .* lacks: cuda$' and says '--with-papi-components=cuda$'
+redirected ./script "$work/newer"
+check 'a version that evfit cannot serve runs as it did, with a warning' exits 0 and \
+	prints 'on stock' and says 'cannot stand in for .*/9.9/libpapi.so.9.9'
+redirected env LD_LIBRARY_PATH="$EVFIT_BUILDDIR/lib/evfit/view/run:9.9" ./opener libpapi.so
+check 'also if it is opened by the plain name' exits 0 and prints 'on stock' and says 'cannot stand in'
 
-if compile -o static -static -s -lpapi "$EVFIT_PAPI_PREFIX/lib/libpfm.a" -pthread 2>/dev/null; then
-	run "$EVFIT" run ./static
+# The decoy's components stand for libpapi.a.
+compile 6.0 -DDECOY -c -o stock.o
+compile 6.0 -s -o linked stock.o
+run "$EVFIT" run ./script "$work/linked"
+check 'a stripped program with stock PAPI linked in runs, with the fix' exits 0 and prints 'on stock' and \
+	says 'linked has stock PAPI linked into it' and says "-L$EVFIT_PAPI_PREFIX/lib -lpapi"
+if $CC -I/usr/include -DMAJOR=0 -DMINOR=0 "$EVFIT_SRCDIR/ctests/cli/which_papi.c" -o static -static -s \
+	-lpapi "$EVFIT_PAPI_PREFIX/lib/libpfm.a" -pthread 2>/dev/null; then
+	run env PATH="/nowhere::$PATH" "$EVFIT" run env static
 else
 	skip 'the system has no static stock PAPI'
 fi
-check 'a stripped static program is refused, with the fix' exits 1 and never_prints . and \
-	says 'stock PAPI linked into it' and says "-L$EVFIT_PAPI_PREFIX/lib -lpapi"
-[ ! -e static ] || run "$EVFIT" run env ./static
-check "as a launcher's argument it gets a warning" says 'warning: ./static has stock PAPI'
-compile -o embedded "$EVFIT_PAPI_PREFIX/lib/libpapi.a" -pthread -ldl -lrt
-run "$EVFIT" run ./embedded
+check "so does a static one that is a launcher's argument" says 'warning: static has stock PAPI'
+compile "$EVFIT_PAPI_VERSION" -o embedded "$EVFIT_PAPI_PREFIX/lib/libpapi.a" -pthread -ldl -lrt
+redirected ./embedded
 check "evfit's own libpapi.a needs no remark" exits 0 and prints 'on evfit' and never_says .
 # shellcheck disable=SC2086 # CC may have several words
 if $CC -static -x c -o plain - <<<'int main(void) { return 7; }' 2>/dev/null; then
@@ -77,7 +130,7 @@ check 'a static program without PAPI runs, with a warning' exits 7 and says 'sta
 # As arguments they are inspected, but not run.
 RANDOM=1
 for i in {1..40}; do
-	head -c "$((i % 2 ? RANDOM % 2000 : 20000))" older >"damaged$i"
+	head -c "$((i % 2 ? RANDOM % 2000 : 20000))" program >"damaged$i"
 	for _ in 1 2 3; do
 		printf '\377\377\377\177' | dd of="damaged$i" bs=4 seek=$((4 + RANDOM % 200)) conv=notrunc status=none
 	done
@@ -87,7 +140,9 @@ run "$EVFIT" run true ./damaged*
 check 'damaged programs do evfit no harm' exits 0
 
 run env LD_PRELOAD=libm.so.6 "$EVFIT" run sh -c 'echo "$LD_PRELOAD"; exit 9'
-check "the user's preloads and the command's status are kept" exits 9 and prints '/libpapi.so.*:libm.so.6$'
+check "the user's preloads and the command's status are kept" exits 9 and prints 'libm.so.6$'
+redirected "$EVFIT" run sh -c 'echo "$LD_AUDIT"'
+check 'evfit run within evfit run names its library once' prints '^[^:]*/libevfit-run.so$'
 run "$EVFIT" run no-such-program
 check 'a missing command gives 127' exits 127 and says 'command not found'
 run "$EVFIT" run ./out

@@ -20,7 +20,7 @@ files_are_for_everybody_whatever_the_umask() {
 }
 
 nothing_shadows_the_systems_papi_or_libpfm() {
-	assert_equal "$(find "$stage" -path "$papi" -prune -o \( -iname 'papi*' ! -name '*.md' -o -name 'f*papi.h' \
+	assert_equal "$(find "$stage" -path "$libdir/evfit" -prune -o \( -iname 'papi*' ! -name '*.md' -o -name 'f*papi.h' \
 		-o -name 'libpapi*' -o -name '*pfm*' -o -name '*sde*' \) -print)" ""
 }
 
@@ -55,9 +55,40 @@ libevfit_shows_only_its_versioned_api() {
 
 libpapi_has_every_symbol_of_the_systems() {
 	local system
-	system=$($CC -print-file-name="libpapi.so.$EVFIT_PAPI_VERSION")
-	[[ -f $system ]] || skip "the system has no PAPI $EVFIT_PAPI_VERSION"
-	assert_equal "$(comm -23 <(exported "$system") <(exported "$papi/lib/libpapi.so"))" ""
+	system=$(loaded /usr/bin/papi_avail libpapi) || skip "the system has no PAPI"
+	system=$(objdump -p "$system" | awk '$1 == "SONAME" { print $2 }')
+	[[ -f $papi/lib/$system ]] || skip "this build does not serve $system"
+	assert_equal "$(comm -23 <(exported "$($CC -print-file-name="$system")") \
+		<(sort <(exported "$papi/lib/libpapi.so") <(exported "$papi/lib/$system")))" ""
+}
+
+the_view_has_no_libpfm_but_leads_to_ours() {
+	local library
+	assert_equal "$(find "$libdir/evfit/view" -name '*pfm*' -o -name perfmon)" ""
+	for library in "$libdir"/evfit/view/{lib,run}/lib{papi,evfit}.so*; do
+		assert_equal "$(loaded "$library" libpfm)" "$(realpath "$papi/lib/libpfm.so")"
+	done
+}
+
+fortran_headers_suit_both_forms() {
+	local header form
+	need gfortran
+	for header in "include 'f77papi.h'" "include 'f90papi.h'" '#include "fpapi.h"'; do
+		printf '      %s\n' "program p" "implicit none" "$header" "print *, PAPI_L1_DCM," |
+			sed 's/ *#/#/; s/,$/, PAPI_MH_MAX_LEVELS/' >p.F
+		printf '      %s\n' "print *, PAPI_MAX_PRESET_EVENTS" end >>p.F
+		for form in fixed free; do
+			gfortran -f$form-form -I"$papi/include" p.F -o p
+			assert_equal "$(./p | xargs)" "-2147483648 6 128"
+		done
+	done
+}
+
+it_installs_over_an_older_core() {
+	[[ $EVFIT_PAPI_VERSION != 7.0 ]] || skip "there is no older core"
+	rm "$libdir/evfit/papi-7.0" && mkdir -p "$libdir/evfit/papi-7.0/lib"
+	make -C "$EVFIT_BUILDDIR" install DESTDIR="$stage"
+	cmp "$libdir/evfit/papi-7.0/lib/libpapi.so.7.0" "$papi/lib/libpapi.so.7.0"
 }
 
 the_cpu_and_uncore_components_keep_their_places() {
@@ -76,5 +107,8 @@ run_case no_run_path_or_link_is_absolute
 run_case programs_load_one_libevfit_and_our_libpfm
 run_case libevfit_shows_only_its_versioned_api
 run_case libpapi_has_every_symbol_of_the_systems
+run_case the_view_has_no_libpfm_but_leads_to_ours
+run_case fortran_headers_suit_both_forms
+run_case it_installs_over_an_older_core
 run_case the_cpu_and_uncore_components_keep_their_places
 run_case uninstall_leaves_no_file

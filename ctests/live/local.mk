@@ -10,6 +10,7 @@ live_sample_libs = ctests/support/libsamples.la $(live_libs) $(EVFIT_LIBS)
 live_interposer = ctests/live/interpose.c ctests/live/interpose.h
 
 live_tests = \
+	ctests/live/adapters \
 	ctests/live/bad_names \
 	ctests/live/breakpoints \
 	ctests/live/call_counts \
@@ -44,6 +45,7 @@ live_tests = \
 check_PROGRAMS += $(live_tests)
 TESTS += $(live_tests)
 
+ctests_live_adapters_LDADD = $(live_libs)
 ctests_live_bad_names_LDADD = $(live_libs)
 ctests_live_breakpoints_LDADD = $(live_libs)
 ctests_live_call_counts_SOURCES = ctests/live/call_counts.c $(live_interposer)
