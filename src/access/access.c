@@ -8,6 +8,8 @@
 
 static const struct decoder *const decoders[] = {
 	[INSTRUCTION_SET_X86_64] = &x86_64_decoder,
+	[INSTRUCTION_SET_AARCH64] = &aarch64_decoder,
+	[INSTRUCTION_SET_S390X] = &s390x_decoder,
 };
 
 struct planner {

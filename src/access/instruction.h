@@ -88,7 +88,7 @@ struct decoder {
 	bool big_endian;
 };
 
-extern const struct decoder x86_64_decoder;
+extern const struct decoder x86_64_decoder, aarch64_decoder, s390x_decoder;
 
 static inline struct sum sum_of(unsigned int operand, int64_t offset)
 {
@@ -126,11 +126,12 @@ static inline void instruction_sets(struct instruction *instruction, unsigned in
 	instruction_computes(instruction, target, narrow, value, OPERATION_ADD, sum_of_constant(0));
 }
 
-/* The register is left just past the last byte that the instruction touched. */
-static inline void instruction_advances(struct instruction *instruction, unsigned int target)
+/* The register moves on through an array, and ends at most `overshoot` past what was touched. */
+static inline void instruction_advances(struct instruction *instruction, unsigned int target,
+					int overshoot)
 {
 	instruction_computes(instruction, target, false, sum_of(target, 0), OPERATION_ADVANCE,
-			     sum_of_constant(1));
+			     sum_of_constant(overshoot));
 }
 
 static inline void instruction_accesses(struct instruction *instruction, enum evfit_access kind,

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 
 src_libinternal_la_SOURCES += \
+	src/access/aarch64.c \
 	src/access/access.c \
 	src/access/access.h \
 	src/access/blame.c \
@@ -14,6 +15,7 @@ src_libinternal_la_SOURCES += \
 	src/access/path.h \
 	src/access/plan.c \
 	src/access/plan.h \
+	src/access/s390x.c \
 	src/access/solution.c \
 	src/access/solution.h \
 	src/access/trace.c \

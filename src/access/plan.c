@@ -49,8 +49,6 @@ static uint64_t calculate(const struct step *step, uint64_t left, uint64_t right
 		return left >> shift;
 	case OPERATION_SHIFT_RIGHT_SIGNED:
 		return (uint64_t)((int64_t)left >> shift);
-	case OPERATION_ROTATE_LEFT:
-		return left << shift | left >> (64 - shift) % 64;
 	case OPERATION_EXTEND:
 		return extend(left, step->constant);
 	default:

@@ -16,7 +16,6 @@ enum operation {
 	OPERATION_SHIFT_LEFT,
 	OPERATION_SHIFT_RIGHT,
 	OPERATION_SHIFT_RIGHT_SIGNED,
-	OPERATION_ROTATE_LEFT,
 	OPERATION_EXTEND, /* the constant is a number of bits, as in struct term */
 	OPERATION_STACK,  /* what the stack holds at the left operand; the constant is its size */
 	/* These have no operands. */

@@ -316,7 +316,7 @@ static void add_string_effects(const struct decoded *decoded, struct instruction
 		decoded->head.attributes &
 		(ZYDIS_ATTRIB_HAS_REP | ZYDIS_ATTRIB_HAS_REPE | ZYDIS_ATTRIB_HAS_REPNE);
 	for (int i = 0; i < instruction->access_count; i++)
-		instruction_advances(instruction, instruction->accesses[i].address.base.operand);
+		instruction_advances(instruction, instruction->accesses[i].address.base.operand, 1);
 }
 
 static enum flow flow_of(const struct decoded *decoded)
