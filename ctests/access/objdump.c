@@ -293,7 +293,7 @@ static int compare(const struct target *target, char *listing)
 	free(listing);
 	assert_true(count > 10000);
 	assert_int_equal(wrong, 0);
-	return 100 * unknown / count;
+	return 100 * unknown / (count + 1);
 }
 
 static void libc_is_decoded(void)
