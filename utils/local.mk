@@ -13,6 +13,7 @@ utils_evfit_SOURCES = \
 	utils/terminal.c utils/terminal.h utils/words.c utils/words.h \
 	utils/doctor/diagnosis.c utils/doctor/diagnosis.h utils/doctor/doctor.c \
 	utils/doctor/findings.c utils/doctor/findings.h \
+	utils/doctor/system_papi.c utils/doctor/system_papi.h \
 	$(papi_inspection) utils/run/launch.c utils/run/launch.h utils/run/run.c \
 	utils/stat/measurement.c utils/stat/measurement.h utils/stat/metrics.c utils/stat/metrics.h \
 	utils/stat/output.c utils/stat/output.h utils/stat/s390.c utils/stat/s390.h utils/stat/stat.c

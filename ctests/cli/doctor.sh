@@ -30,6 +30,8 @@ sapphire-rapids user=perfmon||.counters == 8 and .memory.source == "pebs"
 intel-guest user=root||.max_precise == 0 and .memory.source != "pebs" and .memory.passed_over != null
 unknown-cpu user=root|unknown-cpu|.native_table == null and .presets >= 2
 zen3 user=root||.counters == 6 and .freeze_on_smi == null and .memory.source == "ibs"
+zen3|user-only sampling-permission|.problems[1] | (.cause | test("IBS")) and (.fix | test("perf_event_paranoid"))
+zen3 paranoid=1||.memory.source == "ibs"
 watchdog user=root|nmi-watchdog|.counters == 5 and (.problems[0].fix | test("nmi_watchdog=0"))
 no-exclude-guest user=root||.presets >= 2
 vm user=root nmi_watchdog=1|no-pmu|.presets == 0 and .counters == 0 and .memory != null
@@ -56,6 +58,22 @@ on z16-unauthorised doctor
 check "s390 shows the facility's versions and authorisations" \
 	prints 'versions 3 and 7, authorisation 0x0006' and prints '^Counter sets +basic, problem-state$' and \
 	prints '^  cause   .*extended counter set' and prints '^  fix     .*activation profile'
+
+for version in 6.0 9.9; do
+	mkdir "$version"
+	# shellcheck disable=SC2086 # CC may have several words
+	$CC -I"$EVFIT_PAPI_PREFIX/include" -DDECOY -DWITH_CUDA -shared -fPIC \
+		"$EVFIT_SRCDIR/ctests/cli/which_papi.c" -o "$version/libpapi.so.$version.0.1"
+	ln -s "libpapi.so.$version.0.1" "$version/libpapi.so"
+done
+run env LD_LIBRARY_PATH="$EVFIT_BUILDDIR/lib/evfit/view/run:6.0:9.9" "$EVFIT" doctor --json
+check 'each stock PAPI in the search path is listed once, and none of our own' holds \
+	'[.system_papi[] | select(.path | test("^/(usr|lib)") | not) | del(.path)] ==
+	[{soname: "libpapi.so.6.0", served: true, missing_components: ["cuda"]},
+	 {soname: "libpapi.so.9.9", served: false, missing_components: ["cuda"]}]'
+run env LD_LIBRARY_PATH=6.0:9.9 "$EVFIT" doctor
+check 'with the option for a component that is missing' prints '^System PAPI .*/6.0/libpapi.so' and \
+	prints '--with-papi-components=cuda' and prints 'cannot'
 
 run env PAPI_CSV_EVENT_FILE=missing.csv "$EVFIT" doctor
 check 'an unreadable preset file is named' exits 1 and says 'PAPI_CSV_EVENT_FILE=missing.csv'

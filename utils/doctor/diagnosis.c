@@ -141,7 +141,17 @@ static void add_user_only(struct problem **list)
 	add(list, "user-only", format_text("%s", lost), refusal);
 }
 
-struct problem *diagnose(void)
+static void check_sampling_hardware(struct problem **list, const struct evfit_refusal *refusal)
+{
+	if (!refusal || refusal->status != EVFIT_EPERMISSION)
+		return;
+	add(list, "sampling-permission",
+	    format_text("Only permission keeps you from the sampling hardware, which adds cache "
+			"levels and latencies to evfit mem"),
+	    because(format_text("%s", refusal->cause), format_text("%s", refusal->fix)));
+}
+
+struct problem *diagnose(const struct evfit_sample_source *memory)
 {
 	struct problem *list = NULL;
 
@@ -159,6 +169,8 @@ struct problem *diagnose(void)
 		add_user_only(&list);
 	if (has_pmu)
 		check_core_pmu(&list);
+	if (memory)
+		check_sampling_hardware(&list, memory->hardware);
 	return list;
 }
 

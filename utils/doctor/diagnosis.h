@@ -22,8 +22,8 @@ struct problem {
 	struct evfit_refusal refusal;
 };
 
-/* The gravest first; NULL if there is none. */
-struct problem *diagnose(void);
+/* The gravest first; NULL if there is none. `memory` is NULL if memory cannot be sampled. */
+struct problem *diagnose(const struct evfit_sample_source *memory);
 void free_problems(struct problem *problems);
 
 #endif

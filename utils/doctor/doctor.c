@@ -14,6 +14,7 @@
 #include "findings.h"
 #include "message.h"
 #include "refusal.h"
+#include "system_papi.h"
 #include "terminal.h"
 #include "words.h"
 
@@ -129,9 +130,23 @@ static void print_access(const struct findings *findings)
 	fact("You may count", "%s", modes);
 }
 
+static void print_system_papis(const struct words *paths)
+{
+	if (!paths->count)
+		fact("System PAPI", "none");
+	for (size_t i = 0; i < paths->count; i++) {
+		char *description = describe_system_papi(paths->word[i]);
+
+		fact("System PAPI", "%s", description);
+		free(description);
+	}
+}
+
 static void print_text(const struct findings *findings)
 {
-	fact("evfit", EVFIT_VERSION ", with PAPI " EVFIT_PAPI_VERSION);
+	fact("evfit", EVFIT_VERSION ", with PAPI " EVFIT_PAPI_VERSION
+				    ", for programs of PAPI " EVFIT_SERVED_PAPIS);
+	print_system_papis(&findings->system_papis);
 	fact("Kernel", "%s %s", findings->system.sysname, findings->system.release);
 	fact("CPU", "%s", evfit_cpu()->name);
 	print_pmus("Core PMU", true);
@@ -143,12 +158,6 @@ static void print_text(const struct findings *findings)
 	if (findings->hardware)
 		print_hardware(findings);
 	fact("Memory source", "%s", findings->memory ? findings->memory->description : "none");
-	if (findings->memory && findings->memory->hardware &&
-	    findings->memory->hardware->status == EVFIT_EPERMISSION) {
-		puts("\nOnly permission keeps you from the sampling hardware, which adds "
-		     "latencies.");
-		print_refusal(stdout, findings->memory->hardware);
-	}
 
 	for (const struct problem *problem = findings->problems; problem; problem = problem->next) {
 		printf("\n%s%s.%s\n",
@@ -217,6 +226,10 @@ static void print_json(const struct findings *findings)
 
 	json_string(&json, "evfit", EVFIT_VERSION);
 	json_string(&json, "papi", EVFIT_PAPI_VERSION);
+	json_open(&json, "system_papi", '[');
+	for (size_t i = 0; i < findings->system_papis.count; i++)
+		json_system_papi(&json, findings->system_papis.word[i]);
+	json_close(&json, ']');
 	json_string(&json, "kernel", findings->system.release);
 	json_string(&json, "cpu", evfit_cpu()->name);
 	json_open(&json, "pmus", '[');
@@ -275,7 +288,6 @@ int command_doctor(int argc, char **argv)
 	struct findings findings = examine();
 
 	(as_json ? print_json : print_text)(&findings);
-	free_problems(findings.problems);
-	evfit_sampler_free(findings.sampler);
+	free_findings(&findings);
 	return findings.domains ? STATUS_OK : STATUS_FAILED;
 }

@@ -3,6 +3,7 @@
 #include "findings.h"
 
 #include "catalog.h"
+#include "system_papi.h"
 
 static void count_preset(const struct catalog_entry *entry, void *argument)
 {
@@ -22,15 +23,23 @@ struct findings examine(void)
 		.abilities = evfit_probe_abilities(),
 		.domains = domains < 0 ? 0 : (uint32_t)domains,
 		.hardware = domains > 0 && evfit_core_pmu_count() > 0,
-		.problems = diagnose(),
+		.system_papis = find_system_papis(),
 	};
 
 	if (evfit_sampler_new("MEM_SAMPLES", NULL, &findings.sampler) == EVFIT_OK ||
 	    evfit_sampler_new("MEM_FAULTS", NULL, &findings.sampler) == EVFIT_OK)
 		findings.memory = evfit_sampler_source(findings.sampler);
+	findings.problems = diagnose(findings.memory);
 	uname(&findings.system);
 	catalog_each_defined(count_preset, &findings);
 	return findings;
+}
+
+void free_findings(struct findings *findings)
+{
+	free_problems(findings->problems);
+	words_free(&findings->system_papis);
+	evfit_sampler_free(findings->sampler);
 }
 
 struct words authorised_sets(void)

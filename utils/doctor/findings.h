@@ -17,11 +17,12 @@ struct findings {
 	int presets, working_presets;
 	struct evfit_sampler *sampler;
 	const struct evfit_sample_source *memory; /* the sampler's; NULL if there is none */
+	struct words system_papis;
 	struct problem *problems;
 };
 
-/* The caller frees the problems. */
 struct findings examine(void);
+void free_findings(struct findings *findings);
 /* The names of the s390 counter sets that this partition may use. */
 struct words authorised_sets(void);
 
