@@ -225,6 +225,43 @@ EVFIT_API bool evfit_metric_advice(const struct evfit_metric_result *results, si
 				   const char *command, char *text, size_t size);
 
 /*
+ * Regions: named stretches of a program, whose calls, time and counts add up in each thread. They
+ * may nest. `evfit run --report DIR` says what to count, and `evfit report DIR` shows the result.
+ */
+
+/* If only the counters fail, the region is open all the same, and its counts are left out. */
+EVFIT_API int evfit_region_begin(const char *name);
+EVFIT_API int evfit_region_end(const char *name);
+
+/* For a tool that chooses events itself, before the first region. `options` may be NULL. */
+EVFIT_API int evfit_region_configure(const struct evfit_options *options);
+/* Returns the event's index among a region's values. */
+EVFIT_API int evfit_region_add(const char *name);
+/* Gives a value that libevfit cannot count, in the calling thread, and returns 0 on success. */
+typedef int evfit_region_reader(void *argument, int64_t *value);
+/* An `instant` value is a level, such as a temperature, and not a count. */
+EVFIT_API int evfit_region_add_reader(const char *name, evfit_region_reader *reader, void *argument,
+				      bool instant);
+/* Fills the first `count` values, since an open region began. The second also ends the region. */
+EVFIT_API int evfit_region_read(const char *name, int64_t *values, size_t count);
+EVFIT_API int evfit_region_end_read(const char *name, int64_t *values, size_t count);
+/* Outside a region, leaves this thread's counters to others until its next region. */
+EVFIT_API void evfit_region_pause(void);
+
+/* The run report: with EVFIT_REPORT=DIR, a JSON file of what this process really measured. */
+
+/* Returns whether a report is wanted. If so, it is written at exit. Regions call this themselves.
+ */
+EVFIT_API bool evfit_report_start(void);
+/* Adds runs of an event. Those with the same decision become one entry. `part_of` may be NULL. */
+EVFIT_API void evfit_report_event(const struct evfit_decision *decision, const char *part_of,
+				  uint64_t runs, const struct evfit_coverage *sum);
+/* Adds the calling thread's last refusal. */
+EVFIT_API void evfit_report_refusal(const char *name);
+/* Writes the file now too. */
+EVFIT_API void evfit_report_write(void);
+
+/*
  * Memory samples. A sampler takes one of MEM_TIME, MEM_LOADS, MEM_STORES, MEM_FAULTS and
  * MEM_SAMPLES, which :period=N, :ldlat=CYCLES and modifiers may follow. One thread at a time may
  * use it.

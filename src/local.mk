@@ -28,6 +28,8 @@ include src/decision/local.mk
 include src/ring/local.mk
 include src/counter/local.mk
 include src/set/local.mk
+include src/report/local.mk
+include src/region/local.mk
 include src/access/local.mk
 include src/sample/local.mk
 include src/catalog/local.mk

@@ -3,8 +3,8 @@
 #include "component.h"
 
 #include <pthread.h>
-#include <time.h>
 
+#include "base/process.h"
 #include "report.h"
 
 EventSetInfo_t *find_event_set(int handle)
@@ -101,11 +101,7 @@ void component_lock(enum component_lock lock)
 
 bool component_lock_soon(enum component_lock lock)
 {
-	struct timespec deadline = { 0, 0 };
-
-	clock_gettime(CLOCK_REALTIME, &deadline);
-	deadline.tv_sec += 2;
-	return pthread_mutex_timedlock(&locks[lock], &deadline) == 0;
+	return lock_soon(&locks[lock]);
 }
 
 void component_unlock(enum component_lock lock)

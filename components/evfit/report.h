@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* The run report: with EVFIT_REPORT=DIR, one JSON file of what this process really measured. */
+/* The component's side of libevfit's run report. */
 #ifndef EVFIT_REPORT_H
 #define EVFIT_REPORT_H
 
@@ -17,10 +17,10 @@ bool report_wanted(void);
 
 /* Counts one more run. Safe in a signal handler. */
 void report_add_run(struct report_totals *totals, const struct evfit_coverage *run);
-/* Adds the calling thread's last refusal. It takes SETS_LOCK. */
+/* Adds the calling thread's last refusal. */
 void report_refusal(const char *name);
 
-/* Hold SETS_LOCK for these. Events with the same decision become one. `part_of` may be NULL. */
+/* Events with the same decision become one. `part_of` may be NULL. */
 void report_event(const struct evfit_decision *decision, const char *part_of,
 		  const struct report_totals *totals);
 void report_write(void);

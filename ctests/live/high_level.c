@@ -4,11 +4,6 @@
 
 #include "live.h"
 
-// The API's own bookkeeping inside a region takes faults too.
-enum {
-	BOOKKEEPING = 100
-};
-
 static void measure_a_region(void)
 {
 	assert_ok(PAPI_hl_region_begin("touch"));
@@ -42,7 +37,7 @@ static void expect_faults_under(const char *report, const char *name)
 	const char *key = strstr(report, "\"regions\"");
 
 	assert_contains(key, name);
-	assert_between(number_after(strstr(key, name), "\":"), 1000, 1000 + BOOKKEEPING);
+	assert_faults(number_after(strstr(key, name), "\": "), 1000);
 }
 
 static void a_region_counts_natives_and_presets(void)

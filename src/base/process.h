@@ -4,11 +4,23 @@
 #define EVFIT_BASE_PROCESS_H
 
 #include <pthread.h>
+#include <stdbool.h>
 #include <stdint.h>
+#include <time.h>
 
 /* Guards names, definitions and libpfm4. It is not recursive, and a fork leaves it free. */
 void library_lock(void);
 void library_unlock(void);
+
+/* Gives up after two seconds: exit() may come from a signal handler that interrupted the holder. */
+static inline bool lock_soon(pthread_mutex_t *mutex)
+{
+	struct timespec deadline = { 0, 0 };
+
+	clock_gettime(CLOCK_REALTIME, &deadline);
+	deadline.tv_sec += 2;
+	return pthread_mutex_timedlock(mutex, &deadline) == 0;
+}
 
 /* Differs between a process and its forked child. Reading it is no system call. */
 extern uint32_t process_generation __attribute__((visibility("hidden")));

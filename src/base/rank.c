@@ -44,3 +44,32 @@ bool counts_for_node(void)
 
 	return first_set(variables) <= 0;
 }
+
+/* FNV-1a, which is the same on every host of a job. Returns whether the variable is set. */
+static bool hash_variable(uint64_t *hash, const char *name)
+{
+	const char *value = getenv(name), *letter = value ? value : "";
+
+	do
+		*hash = (*hash ^ (unsigned char)*letter) * 0x100000001b3;
+	while (*letter++);
+	return value != NULL;
+}
+
+uint64_t job_identity(void)
+{
+	static const char *const mpi_variables[] = {
+		"PMIX_NAMESPACE", "OMPI_MCA_ess_base_jobid", "OMPI_COMM_WORLD_SIZE", "PMI_JOBID",
+		"PMI_SIZE",	  "MV2_COMM_WORLD_SIZE",
+	};
+	uint64_t hash = 0xcbf29ce484222325;
+	bool under_mpi = false;
+
+	for (size_t i = 0; i < ARRAY_SIZE(mpi_variables); i++)
+		under_mpi |= hash_variable(&hash, mpi_variables[i]);
+	hash_variable(&hash, "SLURM_JOB_ID");
+	/* In a batch script, mpirun starts a step only for the other nodes' ranks. */
+	if (!under_mpi)
+		hash_variable(&hash, "SLURM_STEP_ID");
+	return hash;
+}

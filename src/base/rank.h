@@ -4,6 +4,7 @@
 #define EVFIT_BASE_RANK_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 /* -1 outside a job. */
 long job_rank(void);
@@ -12,5 +13,7 @@ long job_rank(void);
  * memory traffic and energy. Where the launcher tells no rank within the node, all say so.
  */
 bool counts_for_node(void);
+/* The same in every rank of a job. Some launchers give all their jobs the same. */
+uint64_t job_identity(void);
 
 #endif

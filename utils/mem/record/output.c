@@ -18,36 +18,6 @@
 #include "mem/heap/channel.h"
 #include "message.h"
 
-/* FNV-1a, which is the same on every host of a job. Returns whether the variable is set. */
-static bool hash_variable(uint64_t *hash, const char *name)
-{
-	const char *value = getenv(name), *letter = value ? value : "";
-
-	do
-		*hash = (*hash ^ (unsigned char)*letter) * 0x100000001b3;
-	while (*letter++);
-	return value != NULL;
-}
-
-static uint64_t identify_job(void)
-{
-	static const char *const mpi_variables[] = {
-		"PMIX_NAMESPACE", "OMPI_MCA_ess_base_jobid", "OMPI_COMM_WORLD_SIZE", "PMI_JOBID",
-		"PMI_SIZE",	  "MV2_COMM_WORLD_SIZE",
-	};
-	uint64_t hash = 0xcbf29ce484222325;
-	bool under_mpi = false;
-
-	for (size_t i = 0; i < ARRAY_SIZE(mpi_variables); i++)
-		under_mpi |= hash_variable(&hash, mpi_variables[i]);
-	hash_variable(&hash, "SLURM_JOB_ID");
-	/* mpirun in a batch script starts a step for the other nodes' ranks, but none for its own.
-	 */
-	if (!under_mpi)
-		hash_variable(&hash, "SLURM_STEP_ID");
-	return hash;
-}
-
 /* As it could be typed into a shell. */
 static char *join_words(char **words)
 {
@@ -77,7 +47,7 @@ struct run_record describe_run(char **command)
 	gethostname(host, sizeof(host) - 1);
 	return (struct run_record){
 		.started = clock_ns(CLOCK_REALTIME),
-		.job = identify_job(),
+		.job = job_identity(),
 		.rank = rank < 0 ? MISSING : (uint64_t)rank,
 		.evfit = EVFIT_VERSION,
 		.host = host,
