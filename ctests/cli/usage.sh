@@ -87,6 +87,7 @@ evfit do|doctor
 evfit --v|--version
 evfit stat --s|--smi-cost
 evfit stat -e task-clock,page-f|task-clock,page-faults
+evfit stat -M cache,to|cache,topdown
 evfit stat --event=minor|minor-faults
 evfit stat -e page-faults:u,minor|u,minor-faults
 evfit explain evfit:::MEM_F|MEM_FAULTS
