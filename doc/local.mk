@@ -16,7 +16,7 @@ dist_examples_DATA = \
 	doc/examples/faults_fortran.F90 \
 	doc/examples/faults_mpi.c \
 	doc/examples/faults_openmp.c \
-	doc/examples/front.c \
+	doc/examples/lookup.c \
 	doc/examples/triad.c
 
 # What ./bootstrap demo runs.

@@ -30,6 +30,11 @@ ctests_mem_recording_LDADD = ctests/support/libsupport.la $(MEM_LIBS)
 ctests_mem_synthesise_CPPFLAGS = $(MEM_CPPFLAGS)
 ctests_mem_synthesise_LDADD = $(MEM_LIBS)
 
+check_PROGRAMS += ctests/mem/compose
+ctests_mem_compose_CPPFLAGS = $(MEM_CPPFLAGS)
+ctests_mem_compose_LDADD = $(MEM_LIBS)
+mem_scripts += ctests/mem/answers.sh
+
 EXTRA_PROGRAMS += ctests/mem/programs/arrays ctests/mem/programs/churn ctests/mem/programs/objects
 
 # A guest gets only what is in the build tree.

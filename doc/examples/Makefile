@@ -10,10 +10,10 @@ CPPFLAGS = -I$(PAPI_DIR)/include
 LDFLAGS = -L$(PAPI_DIR)/lib -Wl,-rpath,$(PAPI_DIR)/lib
 LDLIBS = -lpapi -levfit
 
-all: front triad faults_openmp faults_fortran faults_mpi
+all: lookup triad faults_openmp faults_fortran faults_mpi
 
-front: CFLAGS += -g
-front: LDLIBS =
+lookup: CFLAGS += -g
+lookup: LDLIBS =
 faults_openmp: CFLAGS += -fopenmp
 faults_mpi: override CC = $(MPICC)
 

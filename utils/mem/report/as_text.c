@@ -2,6 +2,7 @@
 /* A report as text. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 #include "columns.h"
@@ -15,38 +16,67 @@ enum {
 	ENTRIES_IN_DETAIL = 5,
 	SHARE_WIDTH = 8,
 	TOPIC_WIDTH = 13,
-	KIND_WIDTH = 9,
 };
 
-static void print_row(FILE *out, const struct row *row, const char *kind)
-{
+/* Each column is as narrow as it can be, to leave room for the names. */
+struct table_form {
 	const struct column *columns[MOST_COLUMNS];
-	const size_t count = choose_columns(row->profile, columns);
+	int widths[MOST_COLUMNS];
+	size_t count;
+	int kind_width;
+};
+
+static void make_room_for(struct table_form *form, const struct row *row)
+{
+	for (size_t i = 0; i < form->count; i++) {
+		RAISE(form->widths[i], (int)strlen(form->columns[i]->title));
+		RAISE(form->widths[i], (int)strlen(form->columns[i]->cell(row).text));
+	}
+}
+
+static struct table_form form_of(const struct profile *profile, size_t shown)
+{
+	const struct object unexplained = unexplained_row(profile);
+	struct table_form form = { .kind_width = strlen("kind") };
+
+	form.count = choose_columns(profile, form.columns);
+	make_room_for(&form, &(struct row){ profile, &unexplained });
+	for (size_t i = 0; i < shown; i++) {
+		const struct object *object = profile->objects.items[i];
+
+		make_room_for(&form, &(struct row){ profile, object });
+		RAISE(form.kind_width, (int)strlen(kind_label(object->kind)));
+	}
+	return form;
+}
+
+static void print_row(FILE *out, const struct table_form *form, const struct row *row,
+		      const char *kind)
+{
 	int column = 0;
 
-	for (size_t i = 0; i < count; i++) {
-		const struct label cell = columns[i]->cell(row);
+	for (size_t i = 0; i < form->count; i++) {
+		const struct label cell = form->columns[i]->cell(row);
 
-		column += fprintf(out, "%*s  ", columns[i]->width, *cell.text ? cell.text : "-");
+		column += fprintf(out, "  %*s", form->widths[i], *cell.text ? cell.text : "-");
 	}
-	column += fprintf(out, "%-*s  ", KIND_WIDTH, kind);
+	column += fprintf(out, "  %-*s  ", form->kind_width, kind);
 	finish_row(out, column, row->object->label);
 }
 
 static void print_table(FILE *out, const struct profile *profile, size_t shown)
 {
-	const struct column *columns[MOST_COLUMNS];
-	const size_t count = choose_columns(profile, columns);
+	const struct table_form form = form_of(profile, shown);
 	const struct object unexplained = unexplained_row(profile);
 
 	fprintf(out, "\n%s", style_on(out, STYLE_FAINT));
-	for (size_t i = 0; i < count; i++)
-		fprintf(out, "%*s  ", columns[i]->width, columns[i]->title);
-	fprintf(out, "%-*s  object%s\n", KIND_WIDTH, "kind", style_off(out));
+	for (size_t i = 0; i < form.count; i++)
+		fprintf(out, "  %*s", form.widths[i], form.columns[i]->title);
+	fprintf(out, "  %-*s  object%s\n", form.kind_width, "kind", style_off(out));
 	for (size_t i = 0; i < shown; i++) {
 		const struct object *object = profile->objects.items[i];
 
-		print_row(out, &(struct row){ profile, object }, kind_label(object->kind));
+		print_row(out, &form, &(struct row){ profile, object }, kind_label(object->kind));
 	}
 	if (shown < profile->objects.count) {
 		char *rest = describe_rest(profile, shown);
@@ -55,7 +85,7 @@ static void print_table(FILE *out, const struct profile *profile, size_t shown)
 		free(rest);
 	}
 	if (unexplained.tally.samples)
-		print_row(out, &(struct row){ profile, &unexplained }, "-");
+		print_row(out, &form, &(struct row){ profile, &unexplained }, "-");
 }
 
 void print_overview(FILE *out, const struct profile *profile, size_t top)

@@ -199,17 +199,17 @@ static struct label size_cell(const struct row *row)
 size_t choose_columns(const struct profile *profile, const struct column *chosen[MOST_COLUMNS])
 {
 	static const struct column columns[] = {
-		{ "share", 6, is_ranking, share_cell },
-		{ "error", 6, has_few_samples, error_cell },
-		{ "time", 8, has_time, time_cell },
-		{ "samples", 10, has_other_samples, samples_cell },
-		{ "stores", 6, has_stores_apart, stores_cell },
-		{ "latency", 7, has_latency, latency_cell },
-		{ "mostly from", 12, has_levels, level_cell },
-		{ "TLB miss", 8, has_tlb_results, tlb_cell },
-		{ "remote", 6, has_nodes, remote_cell },
-		{ "first touch", 11, shows_first_touches, first_touches_cell },
-		{ "size", 8, NULL, size_cell },
+		{ "share", is_ranking, share_cell },
+		{ "error", has_few_samples, error_cell },
+		{ "time", has_time, time_cell },
+		{ "samples", has_other_samples, samples_cell },
+		{ "stores", has_stores_apart, stores_cell },
+		{ "latency", has_latency, latency_cell },
+		{ "level", has_levels, level_cell },
+		{ "TLB miss", has_tlb_results, tlb_cell },
+		{ "remote", has_nodes, remote_cell },
+		{ "first touch", shows_first_touches, first_touches_cell },
+		{ "size", NULL, size_cell },
 	};
 	size_t count = 0;
 

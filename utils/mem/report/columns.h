@@ -18,7 +18,6 @@ struct row {
 /* The figures that stand before an object's name. */
 struct column {
 	const char *title;
-	int width;
 	bool (*is_shown)(const struct profile *profile);
 	/* Empty if unknown. */
 	struct label (*cell)(const struct row *row);

@@ -91,6 +91,7 @@ void profile_load(struct profile *profile)
 		survey_input(profile, &profile->inputs.items[i], &progress);
 	profile->measure = choose_measure(profile);
 	fold_small_objects(profile);
+	survey_join_regions(profile);
 	/* The kernel tells these for whole runs only. */
 	if (!profile->inputs.count || !is_whole_run(&profile->phase))
 		profile->user_time = profile->kernel_time = MISSING;

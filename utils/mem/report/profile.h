@@ -83,7 +83,7 @@ struct object {
 struct region {
 	struct tally tally;
 	const char *path; /* as "outer/inner" */
-	struct region *parent;
+	struct region *parent, *same_as;
 	struct parts objects;
 };
 
