@@ -13,7 +13,7 @@ check "the program's result is the same, and alone on standard output" exits 0 a
 as_user mem -o samples ./arrays write 16 300 1000
 ! says 'only first touches can be sampled' || skip 'this kernel can re-arm no pages'
 check 'the top objects and the source are printed' exits 0 and says '^Source: .' and \
-	says '^ +[5-9][0-9]\.[0-9]%.* 16 MiB  heap +main|^ 100\.0%.* 16 MiB  heap +main'
+	says '^ +[5-9][0-9]\.[0-9]%.* 16 MiB  heap +(hot: )?main|^ 100\.0%.* 16 MiB  heap +(hot: )?main'
 report_on samples
 check 'the report says what its source sees' holds '.sources[0].sight | length > 40'
 need_lines

@@ -40,8 +40,8 @@ check 'an address used again is another object' has first_owner 47 and has secon
 check 'realloc, failing and succeeding' has before_realloc 49 and has realloc 50
 check 'mmap and mremap' has mmap 51 and has mremap 52
 check "a wrapper's callers are told apart" has wrapped 55,54 and \
-	named "^make_array .* from share_sites .objects.c:$(line_of first_caller).$" '.samples == 54'
-check "so are a loop's large blocks" has loop 57,56 and named ' #2$' '.samples == 57'
+	named "^array: make_array .* from share_sites .objects.c:$(line_of first_caller).$" '.samples == 54'
+check "a loop that frees each block before the next makes one object" has loop 113
 check 'a thread, a forked child, and a program that it runs' has thread 59 and has inherited 60 and \
 	has after_exec 61
 
@@ -77,6 +77,7 @@ for compiler in 'g++ -O0' 'g++ -O2' 'clang++ -O2' 'g++ -O2 -gsplit-dwarf' 'clang
 	need_lines
 	check "$compiler: std::vector and operator new are passed over" holds \
 		"$(at vector) | .site.function == \"physics::Grid::Grid(int)\" and .size == 4194304" and \
+		named '^cells: ' true and named '^plain: main .containers' true and \
 		holds "$(at new) | .site.function == \"main\""
 done
 
@@ -89,9 +90,11 @@ check "Fortran: a module's array" named '^ocean::salinity$' '.size == 4194304'
 need_lines
 check 'Fortran: allocate, and libgfortran is passed over' holds \
 	"$(at allocate) | .site.function == \"set_up\" and .size == 4194304" and \
+	named '^depth: ' true and \
 	holds "any($(at pack); .site.function == \"fields\" and .size == 4194304)"
 check 'Fortran: the arrays of one statement stay apart, counting the untouched' \
-	named "^fields .fields.f90:$(line_of three).\$" '.size == 1048576' and named ' call 3$' '.size == 3145728'
+	named "^u: fields .fields.f90:$(line_of three).\$" '.size == 1048576' and \
+	named '^w: ' '.size == 3145728'
 
 compile churn churn.c "$CC" -O2 || exit 1
 touches ./churn 2 2000 100000

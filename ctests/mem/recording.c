@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "mem/record/heap_queue.h"
 #include "mem/record/names.h"
 #include "mem/record/ranges.h"
 #include "mem/record/recorder.h"
@@ -16,7 +17,8 @@ enum {
 	CHILD = 11,
 	PAGE = 4096,
 	AREA = 1 << 24,
-	LARGE = HEAP_LARGE_BLOCK,
+	MS = 1000000,
+	LARGE = LARGE_BLOCK,
 };
 
 #define BLOCK "code outside any file"
@@ -41,10 +43,24 @@ static void finish(void)
 	assert_int_equal(profile.problems.count, 0);
 }
 
+static void send(uint32_t pid, uint32_t tid, struct heap_event event, uint64_t first,
+		 uint64_t second)
+{
+	const struct {
+		struct heap_event event;
+		uint64_t payload[2];
+	} message = { event, { first, second } };
+	static uint64_t tickets;
+
+	recorder_add_heap(recorder, heap_batch_new(pid, tid, ++tickets, &message,
+						   sizeof(event) + event.words * sizeof(first)));
+}
+
 static void heap(uint64_t time, enum heap_change change, uint64_t address, uint64_t size)
 {
-	recorder_add_heap(recorder,
-			  &(struct heap_event){ time, address, size, change, PARENT, .depth = 1 });
+	send(PARENT, PARENT,
+	     (struct heap_event){ time, .site = 1, .change = HEAP_SITE, .words = 1 }, 1, 0);
+	send(PARENT, PARENT, (struct heap_event){ time, address, size, 1, change, 0 }, 0, 0);
 }
 
 static void map(uint64_t time, const char *name, uint64_t address, uint64_t length)
@@ -107,23 +123,89 @@ static void time_decides_who_owned_an_address(void)
 	heap(20, HEAP_FREED, AREA, 0);
 	heap(10, HEAP_ALLOCATED, AREA, LARGE);
 	finish();
-	assert_int_equal(samples_of(BLOCK), 2);
-	assert_int_equal(samples_of(BLOCK " #2"), 8);
+	assert_int_equal(samples_of(BLOCK), 2 + 8);
 	assert_int_equal(samples_of("unknown memory"), 1 + 4 + 16);
 	assert_int_equal(samples_of("samples without an address"), 32);
 	assert_false(profile.has_latency || profile.has_levels);
 }
 
-static void a_busy_site_makes_few_objects(void)
+// Each step has two blocks at once.
+static void make_temporaries(uint64_t steps)
+{
+	for (uint64_t time = 10; time <= 10 * steps; time += 10) {
+		heap(time, HEAP_ALLOCATED, AREA, LARGE);
+		heap(time, HEAP_ALLOCATED, 2 * AREA, LARGE);
+		if (time > 50) {
+			sample(1, time + 1, AREA);
+			sample(1, time + 1, 2 * AREA);
+		}
+		heap(time + 2, HEAP_FREED, AREA, 0);
+		heap(time + 2, HEAP_FREED, 2 * AREA, 0);
+	}
+}
+
+static void temporaries_are_one_object(void)
 {
 	start(false);
-	for (uint64_t time = 1; time <= 100; time++) {
-		heap(time, HEAP_ALLOCATED, AREA, LARGE);
-		sample(1, time, AREA);
+	make_temporaries(100);
+	finish();
+	assert_int_equal(profile.objects.count, 1);
+	assert_int_equal(samples_of(BLOCK), 190);
+	assert_int_equal(profile.objects.items[0]->size, 2 * LARGE);
+}
+
+static void large_blocks_that_live_together_stay_apart(void)
+{
+	start(false);
+	heap(1, HEAP_ALLOCATED, AREA, LARGE);
+	heap(1, HEAP_ALLOCATED, 2 * AREA, LARGE);
+	heap(1, HEAP_ALLOCATED, 3 * AREA, PAGE);
+	sample(1, 2, AREA);
+	sample(2, 2, 2 * AREA);
+	sample(4, 2, 3 * AREA);
+	finish();
+	assert_int_equal(samples_of(BLOCK), 1);
+	assert_int_equal(samples_of(BLOCK " #2"), 2);
+	assert_int_equal(samples_of(BLOCK ", other blocks"), 4);
+}
+
+static void a_block_that_outlives_the_temporaries_is_its_own_object(void)
+{
+	start(false);
+	make_temporaries(5);
+	heap(MS, HEAP_ALLOCATED, AREA, 8 * LARGE);
+	heap(MS, HEAP_ALLOCATED, 2 * AREA, LARGE);
+	sample(1, 1000 * MS, 2 * AREA);
+	finish();
+	assert_int_equal(profile.objects.items[0]->size, LARGE);
+}
+
+static void small_blocks_and_many_equal_rows_add_up(void)
+{
+	start(false);
+	for (uint64_t i = 0; i < 100; i++) {
+		heap(1, HEAP_ALLOCATED, AREA + 32 * i, 24);
+		heap(1, HEAP_ALLOCATED, 2 * AREA + i * LARGE, LARGE);
+		sample(1, 2, AREA + 32 * i);
+		sample(1, 2, 2 * AREA + i * LARGE);
 	}
 	finish();
-	assert_int_equal(profile.objects.count, 17);
-	assert_int_equal(samples_of(BLOCK " #17 and later"), 84);
+	assert_int_equal(samples_of(BLOCK), 200);
+	assert_int_equal(profile.objects.items[0]->size, 100 * (24 + LARGE));
+}
+
+static void a_scratch_block_holds_for_its_thread_and_for_a_while(void)
+{
+	start(false);
+	heap(1, HEAP_FREED, AREA, 0);
+	send(PARENT, PARENT, (struct heap_event){ 2, AREA, PAGE, 1, HEAP_SCRATCH, 1 }, 0, 0);
+	send(PARENT, CHILD, (struct heap_event){ 2, 2 * AREA, PAGE, 1, HEAP_SCRATCH, 1 }, 0, 0);
+	sample(1, 3, AREA);
+	sample(2, 3, 2 * AREA);
+	sample(4, 1000 * MS, AREA);
+	finish();
+	assert_int_equal(samples_of(BLOCK), 1);
+	assert_int_equal(samples_of("unknown memory"), 2 + 4);
 }
 
 static void fork_copies_and_exec_clears(void)
@@ -169,17 +251,10 @@ static void merged_mappings_stay_apart(void)
 
 static void others_may_map_while_a_file_moves(void)
 {
-	const struct heap_event departure = { 2,
-					      AREA + PAGE,
-					      PAGE,
-					      HEAP_DEPARTED,
-					      PARENT,
-					      .destination = 2 * AREA,
-					      .destination_size = LARGE };
-
 	start(false);
 	map(1, "/data", AREA, 2 * PAGE);
-	recorder_add_heap(recorder, &departure);
+	send(PARENT, PARENT, (struct heap_event){ 2, AREA + PAGE, PAGE, 0, HEAP_DEPARTED, 2 },
+	     2 * AREA, LARGE);
 	heap(3, HEAP_UNMAPPED, 2 * AREA, LARGE);
 	map(3, "/newcomer", AREA + PAGE, PAGE);
 	heap(4, HEAP_ARRIVED, 2 * AREA, LARGE);
@@ -260,6 +335,53 @@ static void ranges_agree_with_a_flat_array(void)
 	ranges_clear(&ranges);
 }
 
+static void compare_blocks(const struct blocks *blocks, const uint32_t *owners, uint64_t count)
+{
+	for (uint64_t at = 0; at < count; at++) {
+		const struct block *block = blocks_last(blocks, 2 * at, 2 * at + 2);
+
+		assert_int_equal(block ? block->group : 0, owners[at]);
+		assert_null(blocks_last(blocks, 2 * at + 1, 2 * at + 2));
+	}
+}
+
+static void blocks_and_their_copies_agree_with_flat_arrays(void)
+{
+	enum {
+		PLACES = 5000,
+		COPIES = 3
+	};
+	static uint32_t owners[COPIES][PLACES];
+	struct blocks copies[COPIES] = { 0 };
+
+	for (uint32_t round = 1; round <= 200; round++) {
+		const size_t which = random_below(COPIES), other = random_below(COPIES);
+		const uint64_t from = random_below(PLACES),
+			       step = 1 + random_below(2) * (PLACES - 2);
+		const bool adds = random_below(2);
+
+		for (uint64_t i = random_below(PLACES); i-- > 0;) {
+			const uint64_t at = (from + i * step) % PLACES;
+
+			if (owners[which][at])
+				blocks_remove(&copies[which], 2 * at);
+			owners[which][at] = adds && random_below(8) ? round : 0;
+			if (owners[which][at])
+				blocks_add(&copies[which],
+					   (struct block){ 2 * at, 2 * at + 1, round, 0 });
+		}
+		compare_blocks(&copies[which], owners[which], PLACES);
+		compare_blocks(&copies[other], owners[other], PLACES);
+		if (other != which && !random_below(4)) {
+			blocks_clear(&copies[other]);
+			copies[other] = blocks_copy(&copies[which]);
+			memcpy(owners[other], owners[which], sizeof(owners[0]));
+		}
+	}
+	for (size_t i = 0; i < COPIES; i++)
+		blocks_clear(&copies[i]);
+}
+
 static void symbols_become_readable(void)
 {
 	static const char *const pairs[][2] = {
@@ -281,7 +403,12 @@ static void symbols_become_readable(void)
 
 static const struct test_case cases[] = {
 	TEST(time_decides_who_owned_an_address, AS_CALLER),
-	TEST(a_busy_site_makes_few_objects, AS_CALLER),
+	TEST(temporaries_are_one_object, AS_CALLER),
+	TEST(large_blocks_that_live_together_stay_apart, AS_CALLER),
+	TEST(a_block_that_outlives_the_temporaries_is_its_own_object, AS_CALLER),
+	TEST(small_blocks_and_many_equal_rows_add_up, AS_CALLER),
+	TEST(a_scratch_block_holds_for_its_thread_and_for_a_while, AS_CALLER),
+	TEST(blocks_and_their_copies_agree_with_flat_arrays, AS_CALLER),
 	TEST(fork_copies_and_exec_clears, AS_CALLER),
 	TEST(a_process_outlives_its_first_thread, AS_CALLER),
 	TEST(merged_mappings_stay_apart, AS_CALLER),

@@ -3,10 +3,13 @@
 
 noinst_LTLIBRARIES += utils/mem/libmem.la
 utils_mem_libmem_la_SOURCES = \
+	utils/elf_file.c utils/elf_file.h \
 	utils/mem/format.c utils/mem/format.h utils/mem/labels.c utils/mem/labels.h \
 	utils/mem/numbers.h utils/mem/table.c utils/mem/table.h \
 	utils/mem/record/attribution.c utils/mem/record/attribution.h \
-	utils/mem/record/heap_feed.c utils/mem/record/heap_feed.h \
+	utils/mem/record/blocks.c utils/mem/record/blocks.h \
+	utils/mem/record/heap.c utils/mem/record/heap.h \
+	utils/mem/record/heap_queue.c utils/mem/record/heap_queue.h \
 	utils/mem/record/module.c utils/mem/record/module.h \
 	utils/mem/record/names.c utils/mem/record/names.h \
 	utils/mem/record/nodes.c utils/mem/record/nodes.h \
@@ -15,9 +18,11 @@ utils_mem_libmem_la_SOURCES = \
 	utils/mem/record/processes.c utils/mem/record/processes.h \
 	utils/mem/record/ranges.c utils/mem/record/ranges.h \
 	utils/mem/record/recorder.c utils/mem/record/recorder.h \
-	utils/mem/record/sites.c utils/mem/record/sites.h \
+	utils/mem/record/scopes.h utils/mem/record/sites.c utils/mem/record/sites.h \
 	utils/mem/record/source_lines.c utils/mem/record/source_lines.h \
 	utils/mem/record/thinning.c utils/mem/record/thinning.h \
+	utils/mem/record/source_text.c utils/mem/record/source_text.h \
+	utils/mem/record/variables.c utils/mem/record/variables.h \
 	utils/mem/record/writer.c utils/mem/record/writer.h
 include utils/mem/report/local.mk
 utils_mem_libmem_la_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/utils
@@ -28,12 +33,5 @@ utils_evfit_SOURCES += utils/mem/record/sampling.c utils/mem/record/sampling.h
 utils_evfit_SOURCES += utils/mem/mem.c utils/mem/report.c
 utils_evfit_LDADD += utils/mem/libmem.la
 
-heap_sources = utils/mem/heap/channel.h utils/mem/heap/interpose.c utils/mem/heap/tracker.c \
-	utils/mem/heap/tracker.h
-preload_DATA += lib/evfit/libevfit-heap.so
-EXTRA_DIST += $(heap_sources)
-
-# It has its own copy of the unwinder: libgcc_s may be missing, or may be the one that is calling
-# malloc() under its lock.
-lib/evfit/libevfit-heap.so: $(heap_sources) papi/configured
-	$(link_preload) -fvisibility=hidden -fasynchronous-unwind-tables -static-libgcc -Wl,-z,now -ldl
+utils_evfit_SOURCES += utils/mem/record/heap_feed.c utils/mem/record/heap_feed.h
+include utils/mem/heap/local.mk

@@ -7,7 +7,6 @@
 
 #include "child.h"
 #include "commands.h"
-#include "installation.h"
 #include "message.h"
 #include "numbers.h"
 #include "record/heap_feed.h"
@@ -22,7 +21,6 @@
 #endif
 
 enum {
-	DEFAULT_MIN_BLOCK = 1024,
 	OBJECTS_PRINTED = 10,
 	/* A ring that is half full ends the wait sooner. */
 	DRAIN_INTERVAL_MS = 50,
@@ -35,11 +33,11 @@ struct session {
 	bool no_preload, quiet;
 
 	struct child child;
-	struct heap_channel *heap; /* NULL without the preload library */
+	struct heap_feed *heap; /* NULL without the preload library */
 	struct sampling sampling;
 	struct recorder *recorder;
 	struct run_record run;
-	uint64_t start_time;
+	uint64_t clock_offset, start_time;
 	char *path;
 };
 
@@ -52,7 +50,7 @@ static void print_help(void)
 	      "  -o, --output DIR       add a sample file to DIR, for 'evfit report'\n"
 	      "  -e, --event NAME       take only MEM_TIME, MEM_SAMPLES, MEM_LOADS, MEM_STORES or\n"
 	      "                         MEM_FAULTS; :period=N and :ldlat=CYCLES may follow\n"
-	      "      --min-block BYTES  track heap blocks from this size up (default: 1024)\n"
+	      "      --min-block BYTES  follow only heap blocks of this size or more\n"
 	      "      --no-preload       load no library into COMMAND; heap blocks get no names\n"
 	      "  -q, --quiet            do not print the objects\n"
 	      "  -h, --help             show this help\n\n"
@@ -104,16 +102,10 @@ static int parse_options(struct session *session, int argc, char **argv)
 	return optind < argc ? RUN_COMMAND : usage_error("no command to sample");
 }
 
-static int prepare_preload(struct session *session)
+/* The clock of the samples. */
+static uint64_t now_ns(const struct session *session)
 {
-	char *library = installed_file(HEAP_LIBRARY);
-	const int status = library ? preload(library) : STATUS_FAILED;
-
-	free(library);
-	if (status != STATUS_OK)
-		return status;
-	session->heap = heap_feed_open(session->min_block);
-	return session->heap ? STATUS_OK : STATUS_FAILED;
+	return clock_ns(CLOCK_MONOTONIC) - session->clock_offset;
 }
 
 static int start_recorder(struct session *session)
@@ -129,7 +121,7 @@ static int start_recorder(struct session *session)
 
 	if (fd < 0)
 		return STATUS_FAILED;
-	session->start_time = clock_ns(CLOCK_MONOTONIC);
+	session->start_time = now_ns(session);
 	session->recorder =
 		recorder_start(fd, &session->run, session->start_time, FAULTS_GIVE_PAGES);
 	if (!session->recorder) {
@@ -146,22 +138,23 @@ static void follow_child(struct session *session)
 	struct sampling *sampling = &session->sampling;
 	struct pollfd rings = { .fd = evfit_sampler_fd(sampling->samplers[0]), .events = POLLIN };
 
+	if (session->heap)
+		heap_feed_start(session->heap, session->recorder);
 	while (!child_has_ended(&session->child)) {
 		/* The rings are readable for good while the last task frees its memory. */
 		poll(&rings, sampling->live_tasks > 0 ? 1 : 0, DRAIN_INTERVAL_MS);
 
-		const uint64_t now = clock_ns(CLOCK_MONOTONIC);
+		const uint64_t now = now_ns(session);
 		const bool emptied = sampling_drain(sampling, now);
 
 		if (session->heap)
-			heap_feed_drain(session->heap, session->recorder);
+			heap_feed_drain(session->heap);
 		recorder_advance(session->recorder, emptied ? now : 0, sampling->loss);
 	}
 	sampling_finish(sampling);
-	if (session->heap) {
-		heap_feed_drain(session->heap, session->recorder);
-		heap_feed_close(session->heap, session->recorder);
-	}
+	if (session->heap)
+		heap_feed_close(session->heap);
+	session->heap = NULL;
 	recorder_advance(session->recorder, 0, sampling->loss);
 }
 
@@ -198,7 +191,7 @@ static int run_child(struct session *session)
 	}
 	follow_child(session);
 
-	const uint64_t duration = clock_ns(CLOCK_MONOTONIC) - session->start_time;
+	const uint64_t duration = now_ns(session) - session->start_time;
 	struct rusage usage = { 0 };
 
 	status = child_wait(&session->child, &usage);
@@ -216,12 +209,14 @@ static int run_child(struct session *session)
 
 int command_mem(int argc, char **argv)
 {
-	struct session session = { .min_block = DEFAULT_MIN_BLOCK };
+	struct session session = { .min_block = 1, .clock_offset = time_namespace_offset() };
 	int status = parse_options(&session, argc, argv);
 
 	if (status != RUN_COMMAND)
 		return status;
-	if ((!session.no_preload && prepare_preload(&session) != STATUS_OK) ||
+	if (!session.no_preload)
+		session.heap = heap_feed_open(argv[optind], session.min_block);
+	if ((!session.no_preload && !session.heap) ||
 	    child_spawn(&session.child, argv + optind) != STATUS_OK)
 		return STATUS_FAILED;
 	/* The child has its own copies. A limit on file sizes must not end evfit, nor libdw go
@@ -237,6 +232,8 @@ int command_mem(int argc, char **argv)
 		child_abandon(&session.child);
 		status = STATUS_FAILED;
 	}
+	if (session.heap)
+		heap_feed_close(session.heap);
 	sampling_close(&session.sampling);
 	free((char *)session.run.command);
 	free(session.path);

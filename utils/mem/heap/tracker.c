@@ -2,212 +2,356 @@
 /* Inside the sampled program: chooses the blocks to follow, and reports them. */
 #include "tracker.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-#include <unwind.h>
-
 enum {
-	/* Unwinding takes a few microseconds, so this pace costs a site under 1% of a CPU. */
-	SITE_INTERVAL_NS = 1000 * 1000,
-	SITE_BURST = 16384,
-	SITE_BITS = 10,
+	SMALL_ACCOUNTS = 1 << SMALL_ACCOUNT_BITS,
+	LARGE_ACCOUNTS = 2048,
+	/* For blocks that are followed without asking. */
+	NO_ACCOUNT = SHADOW_ACCOUNTS - 1,
+	KNOWN_SITES = 8192,
 
-	TRIES_BEFORE_NAP = 64,
-	NAP_NS = 1000 * 1000,
-	NAPS_BEFORE_GIVING_UP = 2000,
+	/* A followed block costs about 0.3 microseconds in all, so this is under 1% of a CPU. */
+	BLOCKS_A_MILLISECOND = 16,
+	BURST = 2048,
+	DEATHS_FORGIVEN = 64,
+	/* How often in a tick a site's scratch block may move. */
+	SCRATCH_MOVES = 8,
 };
 
-size_t tracker_min_size = SIZE_MAX;
-atomic_uchar *_Atomic tracker_leaves[1 << (ADDRESS_BITS - LEAF_BITS)];
+/* What has become of a site's followed blocks. Races only blur it. */
+struct account {
+	_Atomic int32_t live, most_live, deaths;
+};
 
-static struct heap_channel *channel;
-static _Atomic uint64_t site_due[1 << SITE_BITS];
+/* A token bucket that starts out full. */
+struct allowance {
+	_Atomic uint32_t tick, spent;
+};
 
-/* In a page that the kernel zeroes at any kind of fork; NULL where it cannot. */
-static _Atomic pid_t *known_pid;
+/* For one call stack in one thread. */
+struct large_account {
+	_Atomic uint64_t owner;
+	struct account account;
+	struct allowance allowance;
+};
 
-static void make_pid_page(void)
+/* A site that has used up its allowance in this tick, and the block that it keeps getting. */
+struct busy_site {
+	uint64_t site;
+	uintptr_t start, end; /* both 0 for none */
+	uint32_t moves;
+	struct fingerprint fingerprint;
+};
+
+static const _Atomic uint32_t not_started = UINT32_MAX, not_following = 0;
+
+_Atomic uint32_t tracker_passed_over[SMALL_ACCOUNTS];
+const _Atomic uint32_t *tracker_tick = &not_started;
+THREAD_LOCAL uint32_t tracker_watchful;
+
+static struct account small_accounts[SMALL_ACCOUNTS];
+static struct large_account large_accounts[LARGE_ACCOUNTS];
+static _Atomic uint64_t known_sites[KNOWN_SITES];
+static size_t min_size;
+
+static THREAD_LOCAL struct {
+	struct allowance small_blocks;
+	uint32_t busy_tick, busy_count;
+	struct busy_site busy[HEAP_SCRATCH_BLOCKS];
+} thread;
+
+#define GET(atomic) atomic_load_explicit(&(atomic), memory_order_relaxed)
+#define SET(atomic, value) atomic_store_explicit(&(atomic), value, memory_order_relaxed)
+
+void tracker_start(bool follow)
 {
-	void *page = mmap(NULL, sizeof(*known_pid), PROT_READ | PROT_WRITE,
-			  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-
-	if (page != MAP_FAILED && madvise(page, sizeof(*known_pid), MADV_WIPEONFORK) == 0)
-		known_pid = page;
-	/* Now, before a child of vfork() can put its own there. */
-	if (known_pid)
-		*known_pid = getpid();
+	min_size = follow ? (size_t)channel->min_size : 0;
+	tracker_tick = follow ? &channel->tick : &not_following;
 }
 
-static pid_t own_pid(void)
+/* A forked child tells of its sites again, since their numbers differ. */
+static uint64_t site_number(uint64_t hash)
 {
-	if (known_pid && !*known_pid)
-		*known_pid = getpid();
-	return known_pid ? *known_pid : getpid();
+	return (hash + sender_pid() * 0x9e3779b97f4a7c15) | 1;
 }
 
-void tracker_attach(void)
+static _Atomic uint64_t *memory_of(uint64_t site)
 {
-	const char *path = secure_getenv(HEAP_CHANNEL_VARIABLE);
-	const int saved_errno = errno;
-	struct heap_channel *shared = MAP_FAILED;
-	struct stat status;
-
-	if (channel || !path)
-		return;
-	/* Once evfit has gone, its process id and so the path may be anybody's. */
-	if (stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-	    status.st_size == sizeof(*shared)) {
-		const int fd = open(path, O_RDWR | O_CLOEXEC);
-
-		if (fd >= 0) {
-			shared = mmap(NULL, sizeof(*shared), PROT_READ | PROT_WRITE, MAP_SHARED, fd,
-				      0);
-			close(fd);
-		}
-	}
-	if (shared != MAP_FAILED && shared->magic == HEAP_CHANNEL_MAGIC) {
-		make_pid_page();
-		channel = shared;
-		channel->used = true;
-		tracker_min_size = (size_t)channel->min_size;
-	}
-	errno = saved_errno;
+	return &known_sites[(site >> 40) % KNOWN_SITES];
 }
 
-static bool try_to_send(const struct heap_event *event)
+static uint64_t introduce(const struct call_stack *stack)
 {
-	for (int tries = 0; tries < TRIES_BEFORE_NAP; tries++) {
-		const unsigned int slot = channel->next_slot++ % HEAP_SLOTS;
-		unsigned char expected = SLOT_EMPTY;
+	const uint64_t site = site_number(stack->hash);
 
-		if (atomic_compare_exchange_strong(&channel->states[slot], &expected,
-						   SLOT_WRITING)) {
-			channel->events[slot] = *event;
-			atomic_store_explicit(&channel->states[slot], SLOT_READY,
-					      memory_order_release);
-			return true;
-		}
+	if (*memory_of(site) != site) {
+		send_event((struct heap_event){ .site = site,
+						.change = HEAP_SITE,
+						.words = (uint32_t)stack->depth },
+			   stack->frames);
+		*memory_of(site) = site;
 	}
+	return site;
+}
+
+uint64_t tracker_site(struct origin origin)
+{
+	struct call_stack stack;
+
+	walk_stack(&stack, origin);
+	return introduce(&stack);
+}
+
+uint64_t tracker_named_site(const char *name)
+{
+	uint64_t hash = 0xcbf29ce484222325;
+
+	for (const char *letter = name; *letter; letter++)
+		hash = (hash ^ (unsigned char)*letter) * 0x9e3779b97f4a7c15;
+
+	const uint64_t site = site_number(hash);
+
+	if (*memory_of(site) != site) {
+		send_text((struct heap_event){ .site = site, .change = HEAP_SITE_NAME }, name);
+		*memory_of(site) = site;
+	}
+	return site;
+}
+
+/* NULL for NO_ACCOUNT. */
+static struct account *account_of(uint32_t number)
+{
+	if (number < SMALL_ACCOUNTS)
+		return &small_accounts[number];
+	return number == NO_ACCOUNT ? NULL : &large_accounts[number - SMALL_ACCOUNTS].account;
+}
+
+/* Whether the site has freed several times what it ever held. Growing soon ends that. */
+static bool churns(const struct account *account, int32_t margin)
+{
+	return GET(account->deaths) / 2 > GET(account->most_live) + margin;
+}
+
+static bool spend(struct allowance *allowance, uint32_t tick)
+{
+	const uint64_t earned = (uint64_t)(tick - GET(allowance->tick)) * BLOCKS_A_MILLISECOND;
+	const uint32_t spent =
+		GET(allowance->spent) > earned ? GET(allowance->spent) - (uint32_t)earned : 0;
+
+	SET(allowance->tick, tick);
+	SET(allowance->spent, spent + (spent < BURST));
+	return spent < BURST;
+}
+
+static bool may_follow(const struct account *account, struct allowance *allowance, uint32_t tick)
+{
+	if (channel->closed)
+		return false;
+	if (!churns(account, DEATHS_FORGIVEN / 2) || spend(allowance, tick))
+		return true;
+	if (!channel->skipped)
+		channel->skipped = true;
 	return false;
 }
 
-/* A dropped event would give samples to the wrong object, so this waits for room. */
-void tracker_send(struct heap_event *event)
+static void set_scratch(struct busy_site *busy, uintptr_t start, uintptr_t end)
 {
-	static const struct timespec nap = { .tv_nsec = NAP_NS };
-	const int saved_errno = errno;
+	const uint64_t number = (uint64_t)(busy - thread.busy);
 
-	if (!channel)
+	busy->start = start;
+	busy->end = end;
+	send_event((struct heap_event){ .address = start,
+					.size = end - start,
+					.site = busy->site,
+					.change = HEAP_SCRATCH,
+					.words = 1 },
+		   &number);
+}
+
+static void forget_busy_sites(void)
+{
+	for (uint32_t i = 0; i < thread.busy_count; i++) {
+		if (thread.busy[i].end)
+			set_scratch(&thread.busy[i], 0, 0);
+	}
+	thread.busy_count = tracker_watchful = 0;
+}
+
+/* evfit will not hear of this block, so it must not take it for a scratch block that was there. */
+static void pass_over(const void *block, size_t size)
+{
+	for (uint32_t i = 0; i < thread.busy_count; i++) {
+		struct busy_site *busy = &thread.busy[i];
+
+		if ((uintptr_t)block < busy->end && (uintptr_t)block + size > busy->start)
+			set_scratch(busy, 0, 0);
+	}
+}
+
+static void follow(const void *block, size_t size, uint64_t site, uint32_t number)
+{
+	struct account *account = account_of(number);
+
+	if (!shadow_mark(block, number)) {
+		pass_over(block, size);
 		return;
-	event->pid = own_pid();
-	for (int naps = 0; !channel->closed && !try_to_send(event); naps++) {
-		if (naps == NAPS_BEFORE_GIVING_UP)
-			channel->closed = true;
-		/* libc's nanosleep() would make malloc() a cancellation point. */
-		syscall(SYS_nanosleep, &nap, NULL);
 	}
-	errno = saved_errno;
-}
+	if (account) {
+		const int32_t live = ++account->live;
 
-/* The stack pointer tells most callers of a wrapper apart. A race only blurs the pace. */
-static bool site_has_credit(const void *caller)
-{
-	const uint64_t site = (uintptr_t)caller ^ (uint64_t)(uintptr_t)__builtin_frame_address(0)
-							  << 16;
-	_Atomic uint64_t *due = &site_due[site * 0x9e3779b97f4a7c15 >> (64 - SITE_BITS)];
-	const uint64_t now = clock_ns(CLOCK_MONOTONIC_COARSE);
-	const uint64_t next = atomic_load_explicit(due, memory_order_relaxed);
-
-	if (next > now + (uint64_t)SITE_BURST * SITE_INTERVAL_NS)
-		return false;
-	atomic_store_explicit(due, (next > now ? next : now) + SITE_INTERVAL_NS,
-			      memory_order_relaxed);
-	return true;
-}
-
-/* Frame 0 is set beforehand; `depth` stays 0 until the walk has left this library. */
-static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *argument)
-{
-	struct heap_event *event = argument;
-	const uint64_t address = _Unwind_GetIP(context);
-
-	if (address && (event->depth || address == event->frames[0]))
-		event->frames[event->depth++] = address;
-	return event->depth < HEAP_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
-}
-
-static void send_block(enum heap_change change, const void *block, size_t size, const void *caller)
-{
-	struct heap_event event = {
-		.time = clock_ns(CLOCK_MONOTONIC),
-		.address = (uintptr_t)block,
-		.size = size,
-		.change = change,
-		.frames = { (uintptr_t)caller },
-	};
-
-	_Unwind_Backtrace(add_frame, &event);
-	if (!event.depth)
-		event.depth = 1;
-	tracker_send(&event);
-}
-
-bool tracker_report_block(enum heap_change change, const void *block, size_t size,
-			  const void *caller)
-{
-	if (!channel || channel->closed || (uint64_t)(uintptr_t)block >> ADDRESS_BITS)
-		return false;
-	if (size < HEAP_LARGE_BLOCK && !site_has_credit(caller)) {
-		if (!channel->skipped)
-			channel->skipped = true;
-		return false;
+		if (live > GET(account->most_live))
+			SET(account->most_live, live);
 	}
-	send_block(change, block, size, caller);
-	return true;
+	send_event((struct heap_event){ .address = (uintptr_t)block,
+					.size = size,
+					.site = site,
+					.change = HEAP_ALLOCATED },
+		   NULL);
 }
 
-static void add_leaf(const void *block)
+void tracker_follow(const void *block, size_t size, struct origin origin)
 {
-	const int saved_errno = errno;
-	atomic_uchar *none = NULL;
-	void *leaf = mmap(NULL, LEAF_BYTES, PROT_READ | PROT_WRITE,
-			  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+	if (size >= min_size)
+		follow(block, size, tracker_site(origin), NO_ACCOUNT);
+	else
+		pass_over(block, size);
+}
 
-	if (leaf == MAP_FAILED) {
-		channel->closed = true;
+static void allocated_small(const void *block, size_t size, struct origin origin, uint32_t tick)
+{
+	const uint32_t number = small_account(size, origin);
+
+	if (GET(tracker_passed_over[number]) == tick) {
+		pass_over(block, size);
+	} else if ((uintptr_t)block % SHADOW_ALIGNMENT || size < min_size) {
+		pass_over(block, size);
+		if ((size | 15) < min_size)
+			SET(tracker_passed_over[number], tick);
+	} else if (may_follow(account_of(number), &thread.small_blocks, tick)) {
+		follow(block, size, tracker_site(origin), number);
 	} else {
-		madvise(leaf, LEAF_BYTES, MADV_NOHUGEPAGE);
-		if (!atomic_compare_exchange_strong(&tracker_leaves[(uintptr_t)block >> LEAF_BITS],
-						    &none, leaf))
-			munmap(leaf, LEAF_BYTES);
+		pass_over(block, size);
+		SET(tracker_passed_over[number], tick);
 	}
-	errno = saved_errno;
 }
 
-void tracker_remember(const void *block)
+static inline void allocated_by_busy_site(struct busy_site *busy, const void *block, size_t size)
 {
-	unsigned char bit;
-	atomic_uchar *byte;
+	const uintptr_t start = (uintptr_t)block, end = start + size;
 
-	if (!tracker_byte_of(block, &bit))
-		add_leaf(block);
-	byte = tracker_byte_of(block, &bit);
-	if (byte)
-		atomic_fetch_or_explicit(byte, bit, memory_order_relaxed);
+	if (start == busy->start && end <= busy->end)
+		return;
+	pass_over(block, size);
+	if (busy->moves < SCRATCH_MOVES) {
+		busy->moves++;
+		set_scratch(busy, start, end);
+	}
 }
 
-bool tracker_forget(const void *block)
+/* NULL if the thread has too many. */
+static struct busy_site *busy_site_of(const struct call_stack *stack, uint32_t tick)
 {
-	unsigned char bit;
-	atomic_uchar *byte = tracker_byte_of(block, &bit);
+	const uint64_t site = introduce(stack);
 
-	if (!byte || !tracker_follows(block))
-		return false;
-	atomic_fetch_and_explicit(byte, (unsigned char)~bit, memory_order_relaxed);
-	return true;
+	for (uint32_t i = 0; i < thread.busy_count; i++) {
+		if (thread.busy[i].site == site)
+			return &thread.busy[i];
+	}
+	if (thread.busy_count == HEAP_SCRATCH_BLOCKS)
+		return NULL;
+	struct busy_site *busy = &thread.busy[thread.busy_count++];
+
+	*busy = (struct busy_site){ .site = site, .fingerprint = stack->fingerprint };
+	if (busy->fingerprint.count <= FINGERPRINT_FRAMES)
+		busy->fingerprint.sum = sum_of(&busy->fingerprint);
+	thread.busy_tick = tick;
+	tracker_watchful = UINT32_C(1) << 31;
+	return busy;
+}
+
+static __attribute__((noinline)) void allocated_large(const void *block, size_t size,
+						      struct origin origin, uint32_t tick)
+{
+	struct call_stack stack;
+
+	walk_stack(&stack, origin);
+
+	const uint64_t owner = (stack.hash ^ (uintptr_t)&thread) * 0x9e3779b97f4a7c15;
+	const uint32_t index = (owner >> 40) % LARGE_ACCOUNTS;
+	struct large_account *large = &large_accounts[index];
+	struct busy_site *busy;
+
+	if (GET(large->owner) != owner) {
+		SET(large->owner, owner);
+		SET(large->account.live, 0);
+		SET(large->account.most_live, 0);
+		SET(large->account.deaths, 0);
+	}
+	if (may_follow(&large->account, &large->allowance, tick))
+		follow(block, size, introduce(&stack), SMALL_ACCOUNTS + index);
+	else if ((busy = busy_site_of(&stack, tick)))
+		allocated_by_busy_site(busy, block, size);
+	else
+		pass_over(block, size);
+}
+
+void tracker_allocated(const void *block, size_t size, struct origin origin)
+{
+	const uint32_t tick = GET(*tracker_tick);
+
+	if (thread.busy_tick != tick && thread.busy_count)
+		forget_busy_sites();
+	if (size <= SMALL_BLOCK) {
+		allocated_small(block, size, origin, tick);
+		return;
+	}
+	for (uint32_t i = 0; i < thread.busy_count; i++) {
+		if (has_fingerprint(&thread.busy[i].fingerprint, origin)) {
+			allocated_by_busy_site(&thread.busy[i], block, size);
+			return;
+		}
+	}
+	if (size >= min_size)
+		allocated_large(block, size, origin, tick);
+	else
+		pass_over(block, size);
+}
+
+static void report_death(const void *block, uint32_t number, uint64_t time)
+{
+	struct account *account = account_of(number);
+
+	if (account) {
+		account->live--;
+		if (!churns(account, DEATHS_FORGIVEN))
+			SET(account->deaths, GET(account->deaths) + 1);
+	}
+	send_event((struct heap_event){ time, (uintptr_t)block, .change = HEAP_FREED }, NULL);
+}
+
+void tracker_freed(const void *block)
+{
+	uint32_t number;
+
+	if (shadow_unmark(block, &number))
+		report_death(block, number, 0);
+}
+
+/* Once the allocator has it, another thread may get the block, mark it and report it. */
+struct resizing tracker_before_resize(const void *block)
+{
+	struct resizing resizing = { 0 };
+
+	if (shadow_unmark(block, &resizing.account)) {
+		resizing.block = block;
+		resizing.time = sender_time();
+	}
+	return resizing;
+}
+
+void tracker_after_resize(struct resizing resizing, bool freed)
+{
+	if (resizing.block && freed)
+		report_death(resizing.block, resizing.account, resizing.time);
+	else if (resizing.block)
+		shadow_mark(resizing.block, resizing.account);
 }

@@ -1,57 +1,74 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* Inside the sampled program: chooses the blocks to follow, and reports them. */
+/*
+ * Inside the sampled program: chooses the blocks to follow, and reports them.
+ *
+ * Blocks that stay are all followed, which costs in proportion to the program's memory. Those of
+ * a site that keeps freeing what it got are followed only at a limited rate.
+ */
 #ifndef MEM_HEAP_TRACKER_H
 #define MEM_HEAP_TRACKER_H
 
-#include <stdbool.h>
-#include <stddef.h>
-
-#include "channel.h"
-
-/* None of these allocates, locks or changes errno. */
-
-/* Smaller blocks are not followed. SIZE_MAX without a channel. */
-extern size_t tracker_min_size;
-
-void tracker_attach(void);
-/* Reports a new block with the call stack from `caller` up, unless that site is too busy. */
-bool tracker_report_block(enum heap_change change, const void *block, size_t size,
-			  const void *caller);
-/* Adds the process id. */
-void tracker_send(struct heap_event *event);
-
-/* The set of followed blocks, which lets free() pass over all others quickly. */
-void tracker_remember(const void *block);
-/* Whether the block was in the set. */
-bool tracker_forget(const void *block);
+#include "call_stack.h"
+#include "sender.h"
+#include "shadow.h"
 
 enum {
-	/* The set has a bit for every 8 bytes of address space, in leaves that come on demand. */
-	ADDRESS_BITS = 48,
-	LEAF_BITS = 30,
-	GRAIN_BITS = 3,
-	LEAF_BYTES = (1 << (LEAF_BITS - GRAIN_BITS)) / 8,
+	/* Up to this size, allocators are so quick that there is no time to look at the stack. */
+	SMALL_BLOCK = 1024,
+	SMALL_ACCOUNT_BITS = 13,
 };
 
-extern atomic_uchar *_Atomic tracker_leaves[];
+#pragma GCC visibility push(hidden)
 
-/* NULL if the block's leaf does not exist. */
-static inline atomic_uchar *tracker_byte_of(const void *block, unsigned char *bit)
+/* The tick during which each account's blocks are passed over, and the current one. */
+extern _Atomic uint32_t tracker_passed_over[1 << SMALL_ACCOUNT_BITS];
+extern const _Atomic uint32_t *tracker_tick;
+/* Not 0 while the thread has scratch blocks, which any other block may take the place of. */
+extern THREAD_LOCAL uint32_t tracker_watchful;
+
+/* Nothing here allocates, locks or changes errno. */
+
+/* With `follow`, there must be a channel. Otherwise all small blocks are passed over. */
+void tracker_start(bool follow);
+void tracker_allocated(const void *block, size_t size, struct origin origin);
+/* Follows the block, however busy its site is. */
+void tracker_follow(const void *block, size_t size, struct origin origin);
+/* Call it before the block is freed. */
+void tracker_freed(const void *block);
+/* These return the number for an event's `site`, which evfit has been told of. */
+uint64_t tracker_site(struct origin origin);
+uint64_t tracker_named_site(const char *name);
+
+/* What realloc() must know of the block that it may or may not free. */
+struct resizing {
+	const void *block; /* NULL unless it was followed */
+	uint32_t account;
+	uint64_t time;
+};
+
+struct resizing tracker_before_resize(const void *block);
+void tracker_after_resize(struct resizing resizing, bool freed);
+
+#pragma GCC visibility pop
+
+/* The stack pointer and the size tell most callers of a wrapper apart. */
+static inline uint32_t small_account(size_t size, struct origin origin)
 {
-	const uint64_t address = (uintptr_t)block;
-	const size_t grain = (address & ((1 << LEAF_BITS) - 1)) >> GRAIN_BITS;
-	atomic_uchar *leaf = address >> ADDRESS_BITS ? NULL : tracker_leaves[address >> LEAF_BITS];
+	const uint32_t key = (uint32_t)(origin.caller + (origin.frame << 9) + ((size | 15) << 18));
 
-	*bit = (unsigned char)(1 << grain % 8);
-	return leaf ? &leaf[grain / 8] : NULL;
+	return key * 0x9e3779b1 >> (32 - SMALL_ACCOUNT_BITS);
 }
 
-static inline bool tracker_follows(const void *block)
+/* If so, the tracker need not hear of the block. */
+static inline bool is_passed_over(size_t size, struct origin origin)
 {
-	unsigned char bit;
-	const atomic_uchar *byte = tracker_byte_of(block, &bit);
-
-	return byte && (atomic_load_explicit(byte, memory_order_relaxed) & bit);
+	return __builtin_expect(
+		size <= SMALL_BLOCK &&
+			atomic_load_explicit(&tracker_passed_over[small_account(size, origin)],
+					     memory_order_relaxed) ==
+				(atomic_load_explicit(tracker_tick, memory_order_relaxed) ^
+				 tracker_watchful),
+		true);
 }
 
 #endif

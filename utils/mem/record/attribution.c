@@ -43,9 +43,10 @@ static struct thread *thread_of(struct attribution *attribution, uint32_t pid, u
 }
 
 /* Of a page's owners, only one that has at least half of it can be blamed. */
-static struct occupant owner_of_page(struct processes *processes, uint32_t pid, uint64_t page)
+static struct occupant owner_of_page(struct processes *processes, const struct evfit_sample *sample)
 {
-	const struct occupant middle = processes_data_at(processes, pid, page + S390_PAGE / 2);
+	const uint64_t page = sample->address;
+	const struct occupant middle = processes_data_at(processes, sample, page + S390_PAGE / 2);
 	const uint64_t start = middle.origin > page ? middle.origin : page;
 	const uint64_t end = middle.origin + middle.size;
 
@@ -62,8 +63,8 @@ static struct occupant occupant_of(struct attribution *attribution,
 		return (struct occupant){ OCCUPANT_NO_ADDRESS, .origin = sample->address };
 	if (attribution->faults_give_pages && sample->source == EVFIT_SOURCE_FAULT &&
 	    sample->address % S390_PAGE == 0)
-		return owner_of_page(&attribution->processes, sample->pid, sample->address);
-	return processes_data_at(&attribution->processes, sample->pid, sample->address);
+		return owner_of_page(&attribution->processes, sample);
+	return processes_data_at(&attribution->processes, sample, sample->address);
 }
 
 static uint64_t offset_in(const struct occupant *occupant, uint64_t address)
@@ -128,7 +129,9 @@ static void write_sample(struct attribution *attribution, const struct evfit_sam
 	if (sample->source != EVFIT_SOURCE_FAULT && sample->address != EVFIT_UNKNOWN_64)
 		record.node = node_of_page(&attribution->nodes, sample->tid, sample->address);
 	record.object = objects_number(&attribution->objects, occupant);
-	record.place = objects_place(&attribution->objects, code);
+	record.place = objects_place(
+		&attribution->objects, code,
+		processes_code_at(&attribution->processes, sample->pid, sample->caller - 1));
 	writer_put(attribution->writer, &(struct record){ RECORD_SAMPLE, .sample = record });
 }
 

@@ -5,10 +5,15 @@
 
 #include "recorder.h"
 
-/* Sets the variable that leads programs to it. It lasts until evfit exits. NULL after a message. */
-struct heap_channel *heap_feed_open(uint64_t min_size);
-void heap_feed_drain(struct heap_channel *channel, struct recorder *recorder);
-/* Notes what the tracking missed, and lets surviving processes go their way. */
-void heap_feed_close(struct heap_channel *channel, struct recorder *recorder);
+struct heap_feed;
+
+/* Sets the variables that make `command` load the library and find the feed. NULL after a message.
+ */
+struct heap_feed *heap_feed_open(const char *command, uint64_t min_size);
+/* From now on it also drains by itself, when room runs short. */
+void heap_feed_start(struct heap_feed *feed, struct recorder *recorder);
+void heap_feed_drain(struct heap_feed *feed);
+/* Drains the rest, notes what was missed, lets surviving processes go their way, and frees it. */
+void heap_feed_close(struct heap_feed *feed);
 
 #endif

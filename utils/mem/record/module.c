@@ -1,42 +1,14 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* Reads ELF segments and symbols. It needs no libelf, so that every build can name globals. */
+/* A mapped file and, if it is a program or library, its segments and symbols. */
 #include "module.h"
 
-#include <endian.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "message.h"
-
-enum {
-	NATIVE_CLASS = sizeof(void *) == 8 ? ELFCLASS64 : ELFCLASS32,
-	NATIVE_ORDER = BYTE_ORDER == LITTLE_ENDIAN ? ELFDATA2LSB : ELFDATA2MSB,
-};
-
-/* Adds a NUL. NULL if the file does not hold that much. */
-static void *read_part(const struct module *module, int fd, uint64_t offset, uint64_t size)
-{
-	const uint64_t file_size = (uint64_t)module->seen.st_size;
-
-	if (offset > file_size || size > file_size - offset)
-		return NULL;
-	char *part = calloc(1, size + 1);
-
-	if (part && pread(fd, part, size, (off_t)offset) == (ssize_t)size)
-		return part;
-	free(part);
-	return NULL;
-}
-
-static bool read_header(int fd, ElfW(Ehdr) * header)
-{
-	return pread(fd, header, sizeof(*header), 0) == sizeof(*header) &&
-	       memcmp(header->e_ident, ELFMAG, SELFMAG) == 0 &&
-	       header->e_ident[EI_CLASS] == NATIVE_CLASS &&
-	       header->e_ident[EI_DATA] == NATIVE_ORDER;
-}
+#include "source_lines.h"
 
 int module_open(const struct module *module)
 {
@@ -52,21 +24,17 @@ int module_open(const struct module *module)
 
 static void read_segments(struct module *module)
 {
-	const int fd = stat(module->path, &module->seen) == 0 ? module_open(module) : -1;
-	ElfW(Phdr) *all = NULL;
-	ElfW(Ehdr) header;
+	struct elf_file file;
+	elf_segment segment;
 
 	module->has_read_segments = true;
-	if (fd < 0)
+	if (stat(module->path, &module->seen) != 0 || !elf_file_map(&file, module_open(module)))
 		return;
-	if (read_header(fd, &header))
-		all = read_part(module, fd, header.e_phoff, header.e_phnum * sizeof(*all));
-	for (size_t i = 0; all && i < header.e_phnum; i++) {
-		if (all[i].p_type == PT_LOAD)
-			*APPEND(&module->segments) = all[i];
+	for (size_t i = 0; elf_file_segment(&file, i, &segment); i++) {
+		if (segment.p_type == PT_LOAD)
+			*APPEND(&module->segments) = segment;
 	}
-	free(all);
-	close(fd);
+	elf_file_unmap(&file);
 }
 
 bool module_image(struct module *module, uint64_t address, uint64_t file_offset,
@@ -77,8 +45,8 @@ bool module_image(struct module *module, uint64_t address, uint64_t file_offset,
 	if (!module->has_read_segments)
 		read_segments(module);
 	for (size_t i = 0; i < module->segments.count; i++) {
-		const ElfW(Phdr) *code = &module->segments.items[i];
-		const ElfW(Phdr) *last = &module->segments.items[module->segments.count - 1];
+		const elf_segment *code = &module->segments.items[i];
+		const elf_segment *last = &module->segments.items[module->segments.count - 1];
 
 		if (!(code->p_flags & PF_X) || file_offset != (code->p_offset & page_mask))
 			continue;
@@ -104,49 +72,58 @@ static int compare_symbols(const void *left, const void *right)
 	return plainness ? plainness : strcmp(b->name, a->name);
 }
 
-static void add_symbols(struct module *module, int fd, const ElfW(Shdr) * table,
-			const ElfW(Shdr) * names)
+static void add_symbols(struct module *module, const struct elf_file *file,
+			const elf_section *table)
 {
-	ElfW(Sym) *all = read_part(module, fd, table->sh_offset, table->sh_size);
+	const char *names = NULL;
+	elf_section strings;
+	elf_symbol symbol;
 
-	module->names = read_part(module, fd, names->sh_offset, names->sh_size);
-	for (size_t i = 0; all && module->names && i < table->sh_size / sizeof(*all); i++) {
-		const int type = ELF64_ST_TYPE(all[i].st_info);
+	if (elf_file_section(file, table->sh_link, &strings))
+		names = elf_file_bytes(file, strings.sh_offset, strings.sh_size);
+	if (!names)
+		return;
+	module->names = memcpy(must(calloc(1, strings.sh_size + 1)), names, strings.sh_size);
+	for (size_t i = 0; elf_file_symbol(file, table, i, &symbol); i++) {
+		const int type = ELF64_ST_TYPE(symbol.st_info);
 
-		if ((type == STT_OBJECT || type == STT_FUNC) && all[i].st_size &&
-		    all[i].st_shndx != SHN_UNDEF && all[i].st_name < names->sh_size)
-			*APPEND(&module->symbols) = (struct symbol){
-				all[i].st_value,
-				all[i].st_size,
-				module->names + all[i].st_name,
-				type == STT_OBJECT,
-			};
+		if ((type != STT_OBJECT && type != STT_FUNC && type != STT_TLS) ||
+		    !symbol.st_size || symbol.st_shndx == SHN_UNDEF ||
+		    symbol.st_name >= strings.sh_size)
+			continue;
+		*APPEND(&module->symbols) = (struct symbol){
+			symbol.st_value + (type == STT_TLS ? THREAD_LOCAL_BASE : 0),
+			symbol.st_size,
+			module->names + symbol.st_name,
+			type != STT_FUNC,
+		};
 	}
-	free(all);
 	SORT(&module->symbols, compare_symbols);
 }
 
+/* Closes `fd`. Returns whether the file has a table of that type. */
+static bool read_table(struct module *module, int fd, uint32_t type)
+{
+	struct elf_file file;
+	elf_section section;
+
+	if (!elf_file_map(&file, fd))
+		return false;
+	for (size_t i = 0; !module->names && elf_file_section(&file, i, &section); i++) {
+		if (section.sh_type == type)
+			add_symbols(module, &file, &section);
+	}
+	elf_file_unmap(&file);
+	return module->names != NULL;
+}
+
+/* A separate debug file has the symbols that were stripped. */
 static void read_symbols(struct module *module)
 {
-	const int fd = module_open(module);
-	ElfW(Shdr) *sections = NULL, *table = NULL;
-	ElfW(Ehdr) header;
-
 	module->has_read_symbols = true;
-	if (fd < 0)
-		return;
-	if (read_header(fd, &header))
-		sections =
-			read_part(module, fd, header.e_shoff, header.e_shnum * sizeof(*sections));
-	for (size_t i = 0; sections && i < header.e_shnum; i++) {
-		if (sections[i].sh_type == SHT_SYMTAB ||
-		    (sections[i].sh_type == SHT_DYNSYM && !table))
-			table = &sections[i];
-	}
-	if (table && table->sh_link < header.e_shnum)
-		add_symbols(module, fd, table, &sections[table->sh_link]);
-	free(sections);
-	close(fd);
+	if (!read_table(module, module_open(module), SHT_SYMTAB) &&
+	    !read_table(module, open_debug_file(module), SHT_SYMTAB))
+		read_table(module, module_open(module), SHT_DYNSYM);
 }
 
 const struct symbol *module_symbol(struct module *module, uint64_t address)

@@ -3,10 +3,13 @@
 #ifndef MEM_MODULE_H
 #define MEM_MODULE_H
 
-#include <link.h>
 #include <sys/stat.h>
 
+#include "elf_file.h"
 #include "mem/table.h"
+
+/* A thread-local symbol's address is this plus its offset in the module's thread-local data. */
+#define THREAD_LOCAL_BASE (UINT64_C(1) << 63)
 
 /* Addresses here are those that the linker gave. */
 struct symbol {
@@ -19,7 +22,7 @@ struct module {
 	char *path;
 	bool is_tracker;  /* evfit's preload library */
 	struct stat seen; /* when its segments were read */
-	ARRAY(ElfW(Phdr)) segments;
+	ARRAY(elf_segment) segments;
 	bool has_read_segments, has_read_symbols;
 	ARRAY(struct symbol) symbols;
 	char *names;

@@ -13,5 +13,15 @@ char *readable_name(const char *symbol);
 /* Code that allocates for its caller: libc, libgfortran, operator new, std::vector and so on. */
 bool is_runtime_library(const char *path);
 bool is_runtime_code(const struct source_line *line);
+bool is_c_library(const char *path);
+/* A library that takes the place of malloc(). */
+bool is_allocator(const char *path);
+/* Whether this function of this module takes memory in bulk, to hand it out in pieces. */
+bool is_pool(const char *path, const char *symbol);
+/* "memcpy" for any of its variants, and so on; otherwise NULL. */
+const char *string_function(const char *symbol);
+
+/* The shell patterns end with NULL. */
+bool matches_any(const char *text, const char *const *patterns);
 
 #endif

@@ -16,41 +16,39 @@ static uint64_t write_place(struct objects *objects, struct place_record place)
 	return objects->place_count++;
 }
 
-uint64_t objects_place(struct objects *objects, struct code code)
+uint64_t objects_place(struct objects *objects, struct code code, struct code caller)
 {
+	struct sites *sites = &objects->processes->sites;
+	struct code key[] = { code, { 0 } };
 	bool added;
-	uint64_t *number =
-		table_get(&objects->places, &code, sizeof(code), sizeof(*number), &added);
+
+	if (caller.module && serves_callers(sites, code))
+		key[1] = caller;
+
+	uint64_t *number = table_get(&objects->places, key, sizeof(key), sizeof(*number), &added);
 
 	if (added)
-		*number = write_place(objects, describe_code(&objects->texts, code));
+		*number = write_place(objects, describe_code(sites, code, key[1]));
 	return *number;
 }
 
-static void write_block(struct objects *objects, const struct occupant *block)
+static void write_block(struct objects *objects, const struct site_description *site,
+			uint64_t serial)
 {
-	const struct site_description *site =
-		describe_site(&objects->texts, objects->processes, block->source);
-	char call[32] = "", number[48] = "";
+	struct object_record object = {
+		.kind = OBJECT_HEAP,
+		.serial = serial,
+		.site = MISSING,
+		.name = site->name,
+		.module = site->place.module,
+		.callers = site->callers,
+		.variable = site->variable,
+		.stack = site->stack,
+	};
 
-	if (site->call > 1)
-		snprintf(call, sizeof(call), " call %" PRIu64, site->call);
-	if (block->serial > 1)
-		snprintf(number, sizeof(number), " #%" PRIu64 "%s", block->serial,
-			 block->serial > BLOCKS_TOLD_APART ? " and later" : "");
-
-	char *name = format_text("%s%s%s", site->label, call, number);
-	const struct object_record object = { OBJECT_HEAP,
-					      block->serial,
-					      write_place(objects, site->place),
-					      name,
-					      site->place.module,
-					      site->callers,
-					      "",
-					      0 };
-
+	if (site->place.module)
+		object.site = write_place(objects, site->place);
 	writer_put(objects->writer, &(struct record){ RECORD_OBJECT, .object = object });
-	free(name);
 }
 
 static char *name_of(const struct occupant *occupant)
@@ -61,6 +59,8 @@ static char *name_of(const struct occupant *occupant)
 	switch (occupant->kind) {
 	case OCCUPANT_GLOBAL:
 		return readable_name(module_symbol(module, serial)->name);
+	case OCCUPANT_THREAD_LOCAL:
+		return format_text("thread-local data of %s", basename(module->path));
 	case OCCUPANT_IMAGE:
 		return format_text("code and unnamed data of %s", basename(module->path));
 	case OCCUPANT_FILE:
@@ -69,7 +69,7 @@ static char *name_of(const struct occupant *occupant)
 		return serial ? format_text("stack of thread %" PRIu64, serial)
 			      : format_text("stack of the main thread");
 	case OCCUPANT_BREAK:
-		return format_text("small and untracked heap blocks");
+		return format_text("short-lived and untracked heap blocks");
 	case OCCUPANT_ANONYMOUS:
 		return serial ? format_text("anonymous mapping #%" PRIu64, serial)
 			      : format_text("other anonymous memory");
@@ -85,41 +85,89 @@ static char *name_of(const struct occupant *occupant)
 static void write_object(struct objects *objects, const struct occupant *occupant)
 {
 	static const enum object_kind kinds[] = {
-		[OCCUPANT_STACK] = OBJECT_STACK, [OCCUPANT_GLOBAL] = OBJECT_GLOBAL,
-		[OCCUPANT_IMAGE] = OBJECT_FILE,	 [OCCUPANT_FILE] = OBJECT_FILE,
-		[OCCUPANT_BREAK] = OBJECT_HEAP,	 [OCCUPANT_ANONYMOUS] = OBJECT_ANONYMOUS,
+		[OCCUPANT_STACK] = OBJECT_STACK,	 [OCCUPANT_GLOBAL] = OBJECT_GLOBAL,
+		[OCCUPANT_THREAD_LOCAL] = OBJECT_GLOBAL, [OCCUPANT_IMAGE] = OBJECT_FILE,
+		[OCCUPANT_FILE] = OBJECT_FILE,		 [OCCUPANT_BREAK] = OBJECT_HEAP,
+		[OCCUPANT_ANONYMOUS] = OBJECT_ANONYMOUS,
 	};
 	const struct module *module = occupant->source;
 	char *name = name_of(occupant);
-	const struct object_record object = { kinds[occupant->kind],
-					      occupant->serial,
-					      MISSING,
-					      name,
-					      module ? module->path : "",
-					      "",
-					      "",
-					      0 };
+	const struct object_record object = {
+		.kind = kinds[occupant->kind],
+		.serial = occupant->serial,
+		.site = MISSING,
+		.name = name,
+		.module = module ? module->path : "",
+	};
 
 	writer_put(objects->writer, &(struct record){ RECORD_OBJECT, .object = object });
 	free(name);
 }
 
+/* Returns its size so far. All the stacks that lead into a pool make one object. */
+static struct size_record *object_of(struct objects *objects, const struct occupant *occupant)
+{
+	uint64_t key[] = { occupant->kind, occupant->serial, (uintptr_t)occupant->source };
+	const struct site_description *site = NULL;
+	bool added;
+
+	if (occupant->kind == OCCUPANT_BLOCK)
+		site = describe_site(&objects->processes->sites, occupant->source);
+	if (site && site->is_pool) {
+		key[1] = 0;
+		key[2] = (uintptr_t)site->name;
+	}
+
+	struct size_record *object =
+		table_get(&objects->numbers, key, sizeof(key), sizeof(*object), &added);
+
+	if (!added)
+		return object;
+	object->object = objects->numbers.count - 1;
+	if (site)
+		write_block(objects, site, key[1]);
+	else
+		write_object(objects, occupant);
+	return object;
+}
+
+struct part {
+	struct size_record *object;
+	uint64_t size;
+};
+
 uint64_t objects_number(struct objects *objects, const struct occupant *occupant)
 {
 	const uint64_t key[] = { occupant->kind, occupant->serial, (uintptr_t)occupant->source };
-	bool added;
-	struct size_record *known =
-		table_get(&objects->numbers, key, sizeof(key), sizeof(*known), &added);
+	const uint64_t size = occupant->total > occupant->size ? occupant->total : occupant->size;
+	struct part *part = table_get(&objects->parts, key, sizeof(key), sizeof(*part), NULL);
 
-	if (added) {
-		known->object = objects->numbers.count - 1;
-		(occupant->kind == OCCUPANT_BLOCK ? write_block : write_object)(objects, occupant);
+	if (!part->object)
+		part->object = object_of(objects, occupant);
+	if (size > part->size) {
+		part->object->size += size - part->size;
+		part->size = size;
+		writer_put(objects->writer, &(struct record){ RECORD_SIZE, .size = *part->object });
 	}
-	if (occupant->size > known->size) {
-		known->size = occupant->size;
-		writer_put(objects->writer, &(struct record){ RECORD_SIZE, .size = *known });
+	return part->object->object;
+}
+
+/* An object may have grown since its last sample. */
+static void write_last_sizes(struct objects *objects)
+{
+	const struct groups *groups = &objects->processes->groups;
+
+	for (size_t i = 0; i < groups->all.count; i++) {
+		const struct group *group = &groups->all.items[i];
+		const uint64_t key[] = { OCCUPANT_BLOCK, group->serial, (uintptr_t)group->site };
+		const struct part *part =
+			table_get(&objects->parts, key, sizeof(key), sizeof(*part), NULL);
+
+		if (part->object)
+			objects_number(objects, &(struct occupant){ OCCUPANT_BLOCK, group->serial,
+								    .total = group->most_bytes,
+								    .source = group->site });
 	}
-	return known->object;
 }
 
 /* If none loaded it, heap_feed_close() says so. */
@@ -142,8 +190,9 @@ static void note_untracked(struct objects *objects)
 
 void objects_finish(struct objects *objects)
 {
+	write_last_sizes(objects);
 	note_untracked(objects);
-	table_free(&objects->texts);
 	table_free(&objects->places);
 	table_free(&objects->numbers);
+	table_free(&objects->parts);
 }

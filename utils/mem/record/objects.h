@@ -10,13 +10,15 @@
 struct objects {
 	struct writer *writer;
 	struct processes *processes;
-	struct table texts, places, numbers;
+	struct table places, numbers;
+	struct table parts; /* by occupant: its object, and what it adds to the size */
 	uint64_t place_count;
 };
 
 /* These return the numbers by which samples refer to them. */
 uint64_t objects_number(struct objects *objects, const struct occupant *occupant);
-uint64_t objects_place(struct objects *objects, struct code code);
+/* `caller` is where the function at `code` will return to, less 1; its module may be NULL. */
+uint64_t objects_place(struct objects *objects, struct code code, struct code caller);
 /* Writes what is known only at the end, and frees the rest. */
 void objects_finish(struct objects *objects);
 

@@ -12,16 +12,12 @@
 #include "message.h"
 #include "source_lines.h"
 
-enum {
-	PAGES_A_RUN = 64
-};
-
 struct process {
 	/* The first that covers an address explains it. */
-	struct ranges blocks, images, mappings;
-	struct ranges in_transit;  /* mappings that mremap() is moving, at their destinations */
-	struct table large_blocks; /* how many each site has made */
-	struct table last_faults;  /* times, for each run of pages */
+	struct ranges threads; /* their stacks and thread-local data */
+	struct heap heap;
+	struct ranges images, mappings;
+	struct ranges in_transit; /* mappings that mremap() is moving, at their destinations */
 	uint64_t large_mappings;
 	int64_t threads_started; /* less those that ended; -1 when the first has, too */
 	bool is_tracked;
@@ -30,24 +26,28 @@ struct process {
 
 static struct process *process_of(struct processes *processes, uint32_t pid)
 {
-	return table_get(&processes->by_pid, &pid, sizeof(pid), sizeof(struct process), NULL);
+	struct process *process =
+		table_get(&processes->by_pid, &pid, sizeof(pid), sizeof(*process), NULL);
+
+	process->heap.groups = &processes->groups;
+	return process;
 }
 
 static void clear(struct process *process)
 {
-	ranges_clear(&process->blocks);
+	ranges_clear(&process->threads);
+	heap_clear(&process->heap);
 	ranges_clear(&process->images);
 	ranges_clear(&process->mappings);
 	ranges_clear(&process->in_transit);
-	table_free(&process->large_blocks);
-	table_free(&process->last_faults);
 	*process = (struct process){ 0 };
 }
 
 static void inherit(struct process *child, const struct process *parent)
 {
 	clear(child);
-	ranges_copy(&child->blocks, &parent->blocks);
+	ranges_copy(&child->threads, &parent->threads);
+	heap_inherit(&child->heap, &parent->heap);
 	ranges_copy(&child->images, &parent->images);
 	ranges_copy(&child->mappings, &parent->mappings);
 	child->large_mappings = parent->large_mappings;
@@ -63,7 +63,9 @@ static struct module *module_of(struct processes *processes, const struct evfit_
 
 	if (!module->path) {
 		module->path = must(strdup(record->name));
-		module->is_tracker = strcmp(basename(module->path), HEAP_LIBRARY) == 0;
+		module->is_tracker =
+			strcmp(basename(module->path), HEAP_LIBRARY) == 0 ||
+			strcmp(basename(module->path), HEAP_LIBRARY_FOR_ALLOCATORS) == 0;
 	}
 	free(key);
 	return module;
@@ -77,7 +79,7 @@ static void evict_images(struct process *process, uint64_t start, uint64_t end,
 
 	for (uint64_t at = start; (image = ranges_first(&process->images, at, end));) {
 		const struct module *module = image->occupant.source;
-		const ElfW(Phdr) *last = &module->segments.items[module->segments.count - 1];
+		const elf_segment *last = &module->segments.items[module->segments.count - 1];
 		const bool is_its_bss =
 			!newcomer && start >= image->occupant.origin + last->p_vaddr;
 
@@ -94,11 +96,11 @@ static void map_file(struct process *process, struct module *module,
 	struct image image;
 
 	evict_images(process, start, end, module);
-	ranges_erase(&process->blocks, start, end);
+	ranges_erase(&process->threads, start, end);
+	heap_erase(&process->heap, start, end);
 	ranges_put(&process->mappings, start, end,
 		   (struct occupant){ OCCUPANT_FILE, .origin = start - record->offset,
-				      .size = record->offset + record->length, .born = record->time,
-				      .source = module });
+				      .size = record->offset + record->length, .source = module });
 	if (!(record->protection & PROT_EXEC) ||
 	    !module_image(module, start, record->offset, &image))
 		return;
@@ -114,7 +116,7 @@ static void fill_gap(struct process *process, uint64_t start, uint64_t end)
 	if (start >= end)
 		return;
 	const bool told_apart =
-		end - start >= HEAP_LARGE_BLOCK && process->large_mappings < MAPPINGS_TOLD_APART;
+		end - start >= LARGE_BLOCK && process->large_mappings < MAPPINGS_TOLD_APART;
 
 	evict_images(process, start, end, NULL);
 	ranges_put(&process->mappings, start, end,
@@ -211,45 +213,56 @@ static struct code code_at(const struct process *process, uint64_t address)
 			      (uintptr_t)(address - image->occupant.origin) };
 }
 
-static struct occupant new_block(struct processes *processes, struct process *process,
-				 const struct heap_event *event)
+static void define_site(struct processes *processes, struct process *process,
+			const struct heap_event *event, const uint64_t *returns)
 {
-	struct call_site key = { .depth = event->depth < HEAP_FRAMES ? event->depth : HEAP_FRAMES };
-	uint64_t serial = 1;
+	struct code frames[HEAP_FRAMES];
 
+	if (!event->words || event->words > HEAP_FRAMES)
+		return;
 	/* A return address may already belong to the next line. */
-	for (size_t i = 0; i < key.depth; i++)
-		key.frames[i] = code_at(process, event->frames[i] - 1);
+	for (size_t i = 0; i < event->words; i++)
+		frames[i] = code_at(process, returns[i] - 1);
+	heap_define_site(&process->heap, event->site,
+			 site_of_frames(&processes->sites, frames, event->words));
+}
 
-	bool added;
-	struct call_site *site = table_get(&processes->sites, key.frames,
-					   key.depth * sizeof(key.frames[0]), sizeof(key), &added);
+char *payload_text(const struct heap_event *event, const uint64_t *payload)
+{
+	return must(strndup((const char *)payload, event->words * sizeof(*payload)));
+}
 
-	if (added) {
-		*site = key;
-		*APPEND(&processes->sites_in_order) = site;
-	}
-	if (event->size >= HEAP_LARGE_BLOCK) {
-		uint64_t *count = table_get(&process->large_blocks, &site, sizeof(void *),
-					    sizeof(*count), NULL);
+static void define_name(struct processes *processes, struct process *process,
+			const struct heap_event *event, const uint64_t *payload)
+{
+	char *name = payload_text(event, payload);
 
-		*count += *count <= BLOCKS_TOLD_APART;
-		serial = *count;
-	}
-	return (struct occupant){ OCCUPANT_BLOCK, serial,      event->address,
-				  event->size,	  event->time, site };
+	heap_define_site(&process->heap, event->site, site_of_name(&processes->sites, name));
+	free(name);
+}
+
+static void add_thread_local(struct process *process, const struct heap_event *event,
+			     uint64_t in_module)
+{
+	struct module *module = code_at(process, in_module).module;
+
+	if (module)
+		ranges_put(&process->threads, event->address, event->address + event->size,
+			   (struct occupant){ OCCUPANT_THREAD_LOCAL, .origin = event->address,
+					      .size = event->size, .source = module });
 }
 
 static void unmap(struct process *process, uint64_t start, uint64_t end)
 {
-	ranges_erase(&process->blocks, start, end);
+	ranges_erase(&process->threads, start, end);
+	heap_erase(&process->heap, start, end);
 	ranges_erase(&process->mappings, start, end);
 }
 
-static void depart(struct process *process, const struct heap_event *event)
+static void depart(struct process *process, const struct heap_event *event, uint64_t start,
+		   uint64_t end)
 {
 	const struct range *mapping = ranges_at(&process->mappings, event->address);
-	const uint64_t start = event->destination, end = start + event->destination_size;
 	struct occupant moved = { OCCUPANT_ANONYMOUS, .origin = start };
 
 	if (mapping && mapping->occupant.kind == OCCUPANT_FILE) {
@@ -277,37 +290,57 @@ static bool arrive(struct process *process, uint64_t address)
 	return moved.occupant.kind == OCCUPANT_ANONYMOUS;
 }
 
-void processes_follow_heap(struct processes *processes, const struct heap_event *event)
+void processes_follow_heap(struct processes *processes, uint32_t pid, uint32_t tid,
+			   const struct heap_event *event, const uint64_t *payload)
 {
-	struct process *process = process_of(processes, (uint32_t)event->pid);
+	struct process *process = process_of(processes, pid);
 	const uint64_t start = event->address, end = start + event->size;
-	const struct range *block;
+	const uint64_t first = event->words > 0 ? payload[0] : 0;
 
 	switch (event->change) {
-	case HEAP_ALLOCATED:
-		ranges_put(&process->blocks, start, end, new_block(processes, process, event));
+	case HEAP_SITE:
+		define_site(processes, process, event, payload);
 		break;
-	case HEAP_STACK:
-		ranges_put(&process->blocks, start, end,
-			   (struct occupant){ OCCUPANT_STACK, event->thread, end,
-					      .born = event->time });
+	case HEAP_SITE_NAME:
+		define_name(processes, process, event, payload);
+		break;
+	case HEAP_ALLOCATED:
+		heap_allocated(&process->heap, event);
 		break;
 	case HEAP_FREED:
-		/* A slow realloc() reports late, when the address may have a new owner. */
-		block = ranges_at(&process->blocks, start);
-		if (block && block->start == start && block->occupant.born <= event->time)
-			ranges_erase(&process->blocks, start, block->end);
+		heap_freed(&process->heap, event);
+		break;
+	case HEAP_SCRATCH:
+		heap_scratch(&process->heap, event, tid, first);
+		break;
+	case HEAP_NAMED:
+		heap_named(&process->heap, event);
+		break;
+	case HEAP_UNNAMED:
+		heap_unnamed(&process->heap, event);
 		break;
 	case HEAP_UNMAPPED:
 		unmap(process, start, end);
 		break;
 	case HEAP_DEPARTED:
-		depart(process, event);
+		if (event->words == 2)
+			depart(process, event, first, first + payload[1]);
 		break;
 	case HEAP_ARRIVED:
-		if (arrive(process, start) && event->depth)
-			ranges_put(&process->blocks, start, end,
-				   new_block(processes, process, event));
+		if (arrive(process, start))
+			heap_allocated(&process->heap, event);
+		break;
+	case HEAP_STACK:
+		ranges_put(&process->threads, start, end,
+			   (struct occupant){ OCCUPANT_STACK, first, .origin = end });
+		break;
+	case HEAP_THREAD_LOCAL:
+		add_thread_local(process, event, first);
+		break;
+	case HEAP_THREAD_ENDED:
+		ranges_erase(&process->threads, start, end);
+		break;
+	default:
 		break;
 	}
 }
@@ -317,29 +350,35 @@ struct code processes_code_at(struct processes *processes, uint32_t pid, uint64_
 	return code_at(process_of(processes, pid), address);
 }
 
-static struct occupant within_image(const struct range *image, uint64_t address)
+/* The variable there, if it has a symbol. The module's addresses are counted from `base`. */
+static struct occupant within_module(const struct range *range, uint64_t address, uint64_t base)
 {
-	struct occupant occupant = image->occupant;
-	const struct symbol *symbol = module_symbol(occupant.source, address - occupant.origin);
+	struct occupant occupant = range->occupant;
+	const struct symbol *symbol = module_symbol(occupant.source, address - base);
 
 	if (symbol && symbol->is_data)
-		return (struct occupant){ OCCUPANT_GLOBAL, symbol->address,
-					  occupant.origin + symbol->address, symbol->size,
-					  .source = occupant.source };
-	occupant.origin = image->start;
+		return (struct occupant){ OCCUPANT_GLOBAL, symbol->address, base + symbol->address,
+					  symbol->size, .source = occupant.source };
+	occupant.origin = range->start;
 	return occupant;
 }
 
-struct occupant processes_data_at(struct processes *processes, uint32_t pid, uint64_t address)
+struct occupant processes_data_at(struct processes *processes, const struct evfit_sample *sample,
+				  uint64_t address)
 {
-	const struct process *process = process_of(processes, pid);
-	const struct range *range = ranges_at(&process->blocks, address);
+	struct process *process = process_of(processes, sample->pid);
+	const struct range *range = ranges_at(&process->threads, address);
+	struct occupant block;
 
+	if (range && range->occupant.kind == OCCUPANT_THREAD_LOCAL)
+		return within_module(range, address, range->occupant.origin - THREAD_LOCAL_BASE);
 	if (range)
 		return range->occupant;
+	if (heap_block_at(&process->heap, sample->tid, sample->time, address, &block))
+		return block;
 	range = ranges_at(&process->images, address);
 	if (range)
-		return within_image(range, address);
+		return within_module(range, address, range->occupant.origin);
 	range = ranges_at(&process->mappings, address);
 	if (!range)
 		return (struct occupant){ OCCUPANT_UNKNOWN, .origin = address };
@@ -348,17 +387,6 @@ struct occupant processes_data_at(struct processes *processes, uint32_t pid, uin
 	if (process->is_tracked && range->occupant.kind == OCCUPANT_ANONYMOUS)
 		return (struct occupant){ OCCUPANT_ANONYMOUS, .origin = range->occupant.origin };
 	return range->occupant;
-}
-
-uint64_t processes_note_fault(struct processes *processes, const struct evfit_sample *fault)
-{
-	const uint64_t page = fault->address / (uint64_t)getpagesize(), run = page / PAGES_A_RUN;
-	uint64_t *times = table_get(&process_of(processes, fault->pid)->last_faults, &run,
-				    sizeof(run), PAGES_A_RUN * sizeof(*times), NULL);
-	const uint64_t last = times[page % PAGES_A_RUN];
-
-	times[page % PAGES_A_RUN] = fault->time;
-	return last;
 }
 
 void processes_free(struct processes *processes)
@@ -374,7 +402,7 @@ void processes_free(struct processes *processes)
 	}
 	table_free(&processes->by_pid);
 	table_free(&processes->modules);
-	table_free(&processes->sites);
+	groups_free(&processes->groups);
+	sites_free(&processes->sites);
 	table_free(&processes->untracked);
-	free(processes->sites_in_order.items);
 }

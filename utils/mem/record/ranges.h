@@ -12,7 +12,8 @@ enum occupant_kind {
 	OCCUPANT_BLOCK,
 	OCCUPANT_STACK, /* the main thread's has serial 0 */
 	OCCUPANT_GLOBAL,
-	OCCUPANT_IMAGE, /* a loaded program or library */
+	OCCUPANT_THREAD_LOCAL, /* one thread's, of one module */
+	OCCUPANT_IMAGE,	       /* a loaded program or library */
 	OCCUPANT_FILE,
 	OCCUPANT_BREAK, /* the area that brk() grows */
 	OCCUPANT_ANONYMOUS,
@@ -24,8 +25,8 @@ struct occupant {
 	uint64_t serial; /* tells it from others of the same source */
 	uint64_t origin; /* the address of offset 0 */
 	uint64_t size;
-	uint64_t born; /* 0 if unknown */
-	void *source;  /* a block's call site; else the module, if any */
+	uint64_t total; /* the size of a block's object, which may have many */
+	void *source;	/* a block's call site; else the module, if any */
 };
 
 struct range {

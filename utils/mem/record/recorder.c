@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "attribution.h"
+#include "heap_queue.h"
 #include "message.h"
 
 enum {
@@ -53,6 +53,7 @@ struct recorder {
 	uint64_t dropped;
 
 	_Atomic uint64_t file_size;
+	heap_queue heap_events;
 	struct attribution attribution;
 	struct writer writer;
 };
@@ -68,6 +69,11 @@ static int compare(const void *left, const void *right)
 
 static void record(struct recorder *recorder, const struct entry *entry)
 {
+	/* A task's records come before the heap events of their time. */
+	if (entry->time)
+		heap_queue_replay(&recorder->heap_events,
+				  entry->time - (entry->type != ENTRY_SAMPLE),
+				  &recorder->attribution);
 	switch (entry->type) {
 	case ENTRY_SAMPLE:
 		attribute(&recorder->attribution, &entry->sample);
@@ -82,8 +88,8 @@ static void record(struct recorder *recorder, const struct entry *entry)
 		attribution_follow_task(&recorder->attribution, entry->detail);
 		break;
 	case ENTRY_HEAP:
-		processes_follow_heap(&recorder->attribution.processes, entry->detail);
-		break;
+		heap_queue_add(&recorder->heap_events, entry->detail);
+		return;
 	}
 	free(entry->detail);
 }
@@ -129,21 +135,22 @@ static void *write_batches(void *argument)
 		SORT(&batch, compare);
 		for (size_t i = 0; i < batch.count; i++)
 			record(recorder, &batch.items[i]);
+		heap_queue_replay(&recorder->heap_events, last_time, &recorder->attribution);
 		writer_flush(&recorder->writer);
 		recorder->file_size = (uint64_t)lseek(recorder->writer.fd, 0, SEEK_CUR);
 	}
 	free(batch.items);
+	free(recorder->heap_events.items);
 	return NULL;
 }
 
-/* Signals are for the main thread, whose poll() they interrupt. */
-static int start_thread(struct recorder *recorder)
+int start_quiet_thread(pthread_t *thread, void *(*routine)(void *), void *argument)
 {
 	sigset_t all, former;
 
 	sigfillset(&all);
 	pthread_sigmask(SIG_SETMASK, &all, &former);
-	const int error = pthread_create(&recorder->thread, NULL, write_batches, recorder);
+	const int error = pthread_create(thread, NULL, routine, argument);
 
 	pthread_sigmask(SIG_SETMASK, &former, NULL);
 	return error;
@@ -161,7 +168,9 @@ struct recorder *recorder_start(int fd, const struct run_record *run, uint64_t s
 	attribution_start(&recorder->attribution, &recorder->writer, start_time, faults_give_pages);
 	writer_flush(&recorder->writer);
 
-	const int error = recorder->writer.error ? recorder->writer.error : start_thread(recorder);
+	const int error = recorder->writer.error
+				  ? recorder->writer.error
+				  : start_quiet_thread(&recorder->thread, write_batches, recorder);
 
 	if (!error)
 		return recorder;
@@ -205,12 +214,9 @@ void recorder_add_task(struct recorder *recorder, const struct evfit_task_record
 	add(recorder, record->time, ENTRY_TASK, copy);
 }
 
-void recorder_add_heap(struct recorder *recorder, const struct heap_event *event)
+void recorder_add_heap(struct recorder *recorder, struct heap_batch *batch)
 {
-	struct heap_event *copy = must(malloc(sizeof(*copy)));
-
-	*copy = *event;
-	add(recorder, copy->time, ENTRY_HEAP, copy);
+	add(recorder, batch->words[0], ENTRY_HEAP, batch);
 }
 
 void recorder_add_note(struct recorder *recorder, const char *text)

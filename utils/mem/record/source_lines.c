@@ -14,35 +14,97 @@
 
 #include "message.h"
 #include "names.h"
+#include "scopes.h"
 
-struct debug_info {
-	Dwfl *session;
-	Dwfl_Module *module;
-	Dwarf *dwarf; /* NULL if the module has none */
-	Dwarf_Addr bias;
+enum {
+	MOST_SCOPES = 96,
+	LONGEST_MOVE = 9, /* in bytes, from a call's last to the end of the next instruction */
+#if defined(__s390x__)
+	RESULT_REGISTER = DW_OP_reg2,
+#elif defined(__powerpc64__)
+	RESULT_REGISTER = DW_OP_reg3,
+#else
+	RESULT_REGISTER = DW_OP_reg0,
+#endif
 };
 
-static struct debug_info *load_debug_info(const struct module *module)
+struct debug_info {
+	Dwarf *dwarf;		/* NULL if the module has none */
+	struct table functions; /* a function_list for each unit that has come up */
+};
+
+struct function {
+	Dwarf_Addr start, end;
+	Dwarf_Die entry;
+};
+
+typedef ARRAY(struct function) function_list;
+
+/* Keeps the descriptor for open_debug_file(), and lets libdwfl read no further. */
+static int take_debug_file(Dwfl_Module *module, void **argument, const char *name, Dwarf_Addr base,
+			   const char *path, const char *link, GElf_Word checksum, char **found)
+{
+	int *fd = *argument;
+
+	if (*fd < 0)
+		*fd = dwfl_standard_find_debuginfo(module, argument, name, base, path, link,
+						   checksum, found);
+	return -1;
+}
+
+int open_debug_file(const struct module *module)
 {
 	static const Dwfl_Callbacks callbacks = {
 		.find_elf = dwfl_build_id_find_elf,
-		.find_debuginfo = dwfl_standard_find_debuginfo,
+		.find_debuginfo = take_debug_file,
 		.section_address = dwfl_offline_section_address,
 	};
-	struct debug_info *info = must(calloc(1, sizeof(*info)));
 	const int fd = module_open(module);
+	int debug_fd = -1;
 
 	if (fd < 0)
-		return info;
-	info->session = must(dwfl_begin(&callbacks));
-	info->module = dwfl_report_elf(info->session, "", module->path, fd, 0, true);
-	dwfl_report_end(info->session, NULL, NULL);
-	if (!info->module)
+		return -1;
+	Dwfl *session = must(dwfl_begin(&callbacks));
+	Dwfl_Module *loaded = dwfl_report_elf(session, "", module->path, fd, 0, true);
+	Dwarf_Addr bias;
+	void **argument;
+
+	dwfl_report_end(session, NULL, NULL);
+	if (loaded) {
+		dwfl_module_info(loaded, &argument, NULL, NULL, NULL, NULL, NULL, NULL);
+		*argument = &debug_fd;
+		dwfl_module_getdwarf(loaded, &bias);
+	} else {
 		close(fd);
+	}
+	dwfl_end(session);
+	return debug_fd;
+}
+
+/* libdw maps the file, so a program with many libraries does not use up the descriptors. */
+static Dwarf *read_dwarf(int fd)
+{
+	if (fd < 0)
+		return NULL;
+	Dwarf *dwarf = dwarf_begin(fd, DWARF_C_READ);
+
+	close(fd);
+	return dwarf;
+}
+
+Dwarf *source_dwarf(struct module *module)
+{
+	if (module->debug_info)
+		return module->debug_info->dwarf;
+	struct debug_info *info = module->debug_info = must(calloc(1, sizeof(*info)));
+
 	/* Unpacking libc's lines would cost each rank a good part of a second, and help nobody. */
-	else if (!is_runtime_library(module->path))
-		info->dwarf = dwfl_module_getdwarf(info->module, &info->bias);
-	return info;
+	if (is_runtime_library(module->path))
+		return NULL;
+	info->dwarf = read_dwarf(module_open(module));
+	if (!info->dwarf)
+		info->dwarf = read_dwarf(open_debug_file(module));
+	return info->dwarf;
 }
 
 /* Clang writes no index of address ranges, so its units have to be searched. */
@@ -93,23 +155,61 @@ static const char *function_name(Dwarf_Die *function)
 
 static struct source_line call_of(Dwarf_Die *unit, Dwarf_Die *inlined)
 {
-	struct source_line call = { "", "", 0 };
+	struct source_line call = { .function = "", .file = "" };
 	Dwarf_Attribute attribute;
 	Dwarf_Files *files;
 	Dwarf_Word number;
 
 	if (dwarf_formudata(dwarf_attr(inlined, DW_AT_call_line, &attribute), &number) == 0)
 		call.line = number;
+	if (dwarf_formudata(dwarf_attr(inlined, DW_AT_call_column, &attribute), &number) == 0)
+		call.column = number;
 	if (dwarf_formudata(dwarf_attr(inlined, DW_AT_call_file, &attribute), &number) == 0 &&
 	    dwarf_getsrcfiles(unit, &files, NULL) == 0)
 		call.file = or_empty(dwarf_filesrc(files, number, NULL, NULL));
 	return call;
 }
 
-/*
- * Finds the child that holds the address. A function may be nested in something without
- * addresses, or with others: a namespace, a Fortran module, an OpenMP region's host.
- */
+/* A function may be nested in a namespace, a class, a Fortran module or another function. */
+static void list_functions(Dwarf_Die *parent, function_list *functions)
+{
+	Dwarf_Addr base, start, end;
+	Dwarf_Die child;
+
+	for (int last = dwarf_child(parent, &child); !last;
+	     last = dwarf_siblingof(&child, &child)) {
+		const int tag = dwarf_tag(&child);
+
+		for (ptrdiff_t at = 0; tag == DW_TAG_subprogram &&
+				       (at = dwarf_ranges(&child, at, &base, &start, &end)) > 0;) {
+			/* The linker leaves the functions that it dropped at address 0. */
+			if (start)
+				*APPEND(functions) = (struct function){ start, end, child };
+		}
+		if (tag != DW_TAG_inlined_subroutine && dwarf_haschildren(&child) > 0)
+			list_functions(&child, functions);
+	}
+}
+
+static bool find_function(struct debug_info *info, Dwarf_Die *unit, Dwarf_Addr address,
+			  Dwarf_Die *function)
+{
+	bool added;
+	function_list *functions = table_get(&info->functions, &unit->addr, sizeof(unit->addr),
+					     sizeof(*functions), &added);
+
+	if (added)
+		list_functions(unit, functions);
+	for (size_t i = 0; i < functions->count; i++) {
+		if (address >= functions->items[i].start && address < functions->items[i].end) {
+			*function = functions->items[i].entry;
+			return true;
+		}
+	}
+	return false;
+}
+
+/* Finds the child that holds the address. A block may have no addresses of its own. */
 static bool find_scope(Dwarf_Die *parent, Dwarf_Addr address, Dwarf_Die *scope)
 {
 	Dwarf_Die child;
@@ -119,73 +219,133 @@ static bool find_scope(Dwarf_Die *parent, Dwarf_Addr address, Dwarf_Die *scope)
 			*scope = child;
 			return true;
 		}
-		if (dwarf_haschildren(&child) > 0 &&
-		    dwarf_tag(&child) != DW_TAG_inlined_subroutine &&
-		    find_scope(&child, address, scope))
+		if (dwarf_tag(&child) == DW_TAG_lexical_block && find_scope(&child, address, scope))
 			return true;
 	}
 	return false;
 }
 
+static size_t scopes_in(struct module *module, Dwarf_Die unit, uint64_t address, Dwarf_Die *scopes,
+			size_t most)
+{
+	size_t count = 2;
+
+	scopes[0] = with_functions(unit);
+	if (most < count || !find_function(module->debug_info, scopes, address, &scopes[1]))
+		return 1;
+	while (count < most && find_scope(&scopes[count - 1], address, &scopes[count]))
+		count++;
+	return count;
+}
+
+size_t source_scopes(struct module *module, uint64_t address, Dwarf_Die *scopes, size_t most)
+{
+	Dwarf *dwarf = source_dwarf(module);
+	Dwarf_Die unit;
+
+	if (!dwarf || !find_unit(dwarf, address, &unit))
+		return 0;
+	return scopes_in(module, unit, address, scopes, most);
+}
+
 static size_t debug_lines(struct module *module, uint64_t address, struct source_line *lines)
 {
-	Dwarf_Die unit, scope, functions[INLINE_DEPTH];
+	Dwarf *dwarf = source_dwarf(module);
+	Dwarf_Die unit, scopes[MOST_SCOPES], functions[INLINE_DEPTH + 1];
 	size_t count = 0;
-	int number = 0;
+	int number = 0, column = 0;
 
-	if (!module->debug_info)
-		module->debug_info = load_debug_info(module);
-	address -= module->debug_info->bias;
-	if (!module->debug_info->dwarf || !find_unit(module->debug_info->dwarf, address, &unit))
+	if (!dwarf || !find_unit(dwarf, address, &unit))
 		return 1;
 
 	Dwarf_Line *row = dwarf_getsrc_die(&unit, address);
-	bool whole = true;
+	const size_t depth = scopes_in(module, unit, address, scopes, MOST_SCOPES);
+	Dwarf_Attribute attribute;
+	const char *directory = dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute));
 
 	dwarf_lineno(row, &number);
+	dwarf_linecol(row, &column);
 	lines[0].file = or_empty(dwarf_linesrc(row, NULL, NULL));
 	lines[0].line = (uint64_t)number;
-	unit = with_functions(unit);
-	for (scope = unit; whole && find_scope(&scope, address, &scope);) {
-		const int tag = dwarf_tag(&scope);
+	lines[0].column = (uint64_t)column;
+	for (size_t i = 1; i < depth && count <= INLINE_DEPTH; i++) {
+		const int tag = dwarf_tag(&scopes[i]);
 
-		if (tag != DW_TAG_subprogram && tag != DW_TAG_inlined_subroutine)
-			continue;
-		whole = count < INLINE_DEPTH;
-		if (whole)
-			functions[count++] = scope;
+		if (tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine)
+			functions[count++] = scopes[i];
 	}
-	if (!whole)
-		lines[0] = call_of(&unit, &scope);
+	if (count > INLINE_DEPTH)
+		lines[0] = call_of(&scopes[0], &functions[--count]);
+	lines[0].directory = directory;
 	for (size_t i = 0; i < count; i++) {
 		if (i > 0)
-			lines[i] = call_of(&unit, &functions[count - i]);
+			lines[i] = call_of(&scopes[0], &functions[count - i]);
 		lines[i].function = function_name(&functions[count - 1 - i]);
+		lines[i].directory = directory;
 	}
 	return count ? count : 1;
 }
 
-/* A separate debug file also has the symbols that were stripped, such as memcpy()'s variants. */
-static const char *debug_symbol(const struct module *module, uint64_t address)
+/* Whether the variable's life in the register for results begins right after the call. */
+static bool takes_result(Dwarf_Die *variable, uint64_t call)
 {
-	Dwfl_Module *loaded = module->debug_info->module;
-	GElf_Off offset;
-	GElf_Sym symbol;
-	const char *name =
-		loaded ? dwfl_module_addrinfo(loaded, address, &offset, &symbol, NULL, NULL, NULL)
-		       : NULL;
+	Dwarf_Addr base, start, end;
+	Dwarf_Attribute location;
+	Dwarf_Op *operations;
+	size_t count;
 
-	return name && offset < symbol.st_size ? name : "";
+	if (!dwarf_attr(variable, DW_AT_location, &location))
+		return false;
+	for (ptrdiff_t at = 0; (at = dwarf_getlocations(&location, at, &base, &start, &end,
+							&operations, &count)) > 0;) {
+		if (start > call && start <= call + LONGEST_MOVE && count == 1 &&
+		    operations->atom == RESULT_REGISTER)
+			return true;
+	}
+	return false;
+}
+
+const char *result_variable(struct module *module, uint64_t call)
+{
+	Dwarf_Die scopes[MOST_SCOPES], child;
+
+	for (size_t i = source_scopes(module, call, scopes, MOST_SCOPES); i-- > 1;) {
+		for (int end = dwarf_child(&scopes[i], &child); !end;
+		     end = dwarf_siblingof(&child, &child)) {
+			if (dwarf_tag(&child) == DW_TAG_variable && takes_result(&child, call))
+				return dwarf_diename(&child);
+		}
+	}
+	return NULL;
 }
 
 void source_lines_free(struct module *module)
 {
-	if (module->debug_info)
-		dwfl_end(module->debug_info->session);
+	function_list *functions;
+
+	if (!module->debug_info)
+		return;
+	for (size_t cursor = 0; (functions = table_next(&module->debug_info->functions, &cursor));)
+		free(functions->items);
+	table_free(&module->debug_info->functions);
+	dwarf_end(module->debug_info->dwarf);
 	free(module->debug_info);
 }
 
 #else
+
+int open_debug_file(const struct module *module)
+{
+	(void)module;
+	return -1;
+}
+
+const char *result_variable(struct module *module, uint64_t call)
+{
+	(void)module;
+	(void)call;
+	return NULL;
+}
 
 void source_lines_free(struct module *module)
 {
@@ -198,7 +358,7 @@ size_t source_lines(struct module *module, uint64_t address, struct source_line 
 {
 	size_t count = 1;
 
-	lines[0] = (struct source_line){ "", "", 0 };
+	lines[0] = (struct source_line){ .function = "", .file = "" };
 #ifdef HAVE_LIBDW
 	count = debug_lines(module, address, lines);
 #endif
@@ -207,10 +367,6 @@ size_t source_lines(struct module *module, uint64_t address, struct source_line 
 
 		if (symbol)
 			lines[count - 1].function = symbol->name;
-#ifdef HAVE_LIBDW
-		else
-			lines[count - 1].function = debug_symbol(module, address);
-#endif
 	}
 	return count;
 }

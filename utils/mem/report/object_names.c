@@ -2,69 +2,199 @@
 /* Gives each of a profile's objects a name that tells it from the others. */
 #include "object_names.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "mem/labels.h"
 #include "message.h"
 
-enum {
-	MOST_CALLERS_NAMED = 3
+/* A name in the making. It begins with the first part, and takes another only where it must. */
+struct draft {
+	struct object *object;
+	ARRAY(const char *) parts; /* interned: the name, then the callers or a global's module */
+	char *text;
 };
 
-/* Its name and the first `depth` callers; for a global, its module. */
-static char *longer_name(const struct object *object, int depth)
+static const char *take(struct profile *profile, char *text)
 {
-	if (depth && object->kind == OBJECT_GLOBAL)
-		return format_text("%s in %s", object->name, basename(object->module));
+	const char *kept = table_intern(&profile->texts, text);
 
-	char *name = format_text("%s", object->name);
+	free(text);
+	return kept;
+}
 
-	for (const char *caller = object->callers; depth && *caller; depth--) {
-		const size_t length = strcspn(caller, "\n");
-		char *shorter = name;
+static char *whole_name(const char *name)
+{
+	return format_text("%s", name);
+}
 
-		name = format_text("%s from %.*s", shorter, (int)length, caller);
-		free(shorter);
-		caller += length + (caller[length] != '\0');
+static void append(struct draft *draft, char *more)
+{
+	char *text = format_text("%s%s", draft->text, more);
+
+	free(draft->text);
+	free(more);
+	draft->text = text;
+}
+
+static struct draft begin(struct profile *profile, struct object *object,
+			  char *(*spell)(const char *))
+{
+	const bool is_symbol = object->site || object->kind == OBJECT_GLOBAL;
+	struct draft draft = { .object = object };
+	char *name = is_symbol ? spell(object->name) : whole_name(object->name);
+
+	draft.text = format_text("%s%s%s", object->variable, *object->variable ? ": " : "", name);
+	free(name);
+	*APPEND(&draft.parts) = table_intern(&profile->texts, draft.text);
+	if (object->kind == OBJECT_GLOBAL)
+		*APPEND(&draft.parts) =
+			take(profile, format_text(" in %s", basename(object->module)));
+	for (const char *line = object->callers; *line; line += *line == '\n') {
+		char *caller = must(strndup(line, strcspn(line, "\n")));
+
+		name = spell(caller);
+		*APPEND(&draft.parts) = take(profile, format_text(" from %s", name));
+		line += strlen(caller);
+		free(name);
+		free(caller);
 	}
-	return name;
+	return draft;
 }
 
-static size_t *bearers_of(struct table *bearers, const char *name)
+/* NULL after the last. */
+static const char *part_of(const struct draft *draft, size_t depth)
 {
-	return table_get(bearers, name, strlen(name), sizeof(size_t), NULL);
+	return depth < draft->parts.count ? draft->parts.items[depth] : NULL;
 }
 
-/* Each name gets the fewest callers that leave it with the fewest namesakes. */
+static int compare(const void *left, const void *right)
+{
+	const struct draft *a = left, *b = right;
+
+	for (size_t depth = 0; part_of(a, depth) || part_of(b, depth); depth++) {
+		if (part_of(a, depth) != part_of(b, depth))
+			return ORDER((uintptr_t)part_of(a, depth), (uintptr_t)part_of(b, depth));
+	}
+	return ORDER(a->object->number, b->object->number);
+}
+
+struct stack_tally {
+	size_t call, objects;
+};
+
+static struct stack_tally *tally_of(struct table *stacks, const struct object *object)
+{
+	return table_get(stacks, &object->stack, sizeof(object->stack), sizeof(struct stack_tally),
+			 NULL);
+}
+
+/* These read the same to the last caller. Version 1's files have the numbers in their names. */
+static void number_namesakes(struct draft *drafts, size_t count)
+{
+	struct table stacks = { 0 };
+
+	for (size_t i = 0; i < count; i++) {
+		struct stack_tally *tally = tally_of(&stacks, drafts[i].object);
+
+		if (!tally->objects++)
+			tally->call = stacks.count;
+	}
+	for (size_t i = 0; i < count; i++) {
+		const struct object *object = drafts[i].object;
+		const struct stack_tally *tally = tally_of(&stacks, object);
+
+		if (tally->call > 1)
+			append(&drafts[i], format_text(" call %zu", tally->call));
+		if (!object->stack || tally->objects == 1)
+			continue;
+		if (!object->serial)
+			append(&drafts[i], format_text(", other blocks"));
+		else if (object->serial > 1)
+			append(&drafts[i], format_text(" #%" PRIu64, object->serial));
+	}
+	table_free(&stacks);
+}
+
+/* The drafts are sorted, and agree in their parts before `depth`. */
+static void tell_apart(struct draft *drafts, size_t count, size_t depth)
+{
+	for (; part_of(drafts, depth) == part_of(&drafts[count - 1], depth); depth++) {
+		if (!part_of(drafts, depth)) {
+			number_namesakes(drafts, count);
+			return;
+		}
+	}
+	for (size_t first = 0, end = 0; first < count; first = end) {
+		const char *part = part_of(&drafts[first], depth);
+
+		for (; end < count && part_of(&drafts[end], depth) == part; end++) {
+			if (depth && part)
+				append(&drafts[end], whole_name(part));
+		}
+		tell_apart(drafts + first, end - first, depth + 1);
+	}
+}
+
+/* The drafts come back in no order. */
+static struct draft *draft_names(struct profile *profile, char *(*spell)(const char *))
+{
+	const size_t count = profile->objects.count;
+	struct draft *drafts = must(calloc(count, sizeof(*drafts)));
+
+	for (size_t i = 0; i < count; i++)
+		drafts[i] = begin(profile, profile->objects.items[i], spell);
+	qsort(drafts, count, sizeof(*drafts), compare);
+	tell_apart(drafts, count, 0);
+	return drafts;
+}
+
+static bool have_same_parts(const struct draft *a, const struct draft *b)
+{
+	return a->parts.count == b->parts.count &&
+	       memcmp(a->parts.items, b->parts.items, a->parts.count * sizeof(char *)) == 0;
+}
+
+/* Whether only template arguments or parameters tell some of these short drafts apart. */
+static bool need_whole_names(const struct draft *drafts, size_t count)
+{
+	for (size_t i = 1; i < count; i++) {
+		if (drafts[i].object->name != drafts->object->name ||
+		    drafts[i].object->callers != drafts->object->callers)
+			return true;
+	}
+	return false;
+}
+
 void name_objects(struct profile *profile)
 {
-	struct table bearers[MOST_CALLERS_NAMED + 1] = { 0 };
+	const size_t count = profile->objects.count;
 
-	for (int depth = 0; depth <= MOST_CALLERS_NAMED; depth++) {
-		for (size_t i = 0; i < profile->objects.count; i++) {
-			char *name = longer_name(profile->objects.items[i], depth);
+	if (!count)
+		return;
+	struct draft *names = draft_names(profile, whole_name);
+	struct draft *labels = draft_names(profile, short_name);
 
-			++*bearers_of(&bearers[depth], name);
-			free(name);
-		}
+	for (size_t first = 0, end = 0; first < count; first = end) {
+		while (end < count && have_same_parts(&labels[first], &labels[end]))
+			end++;
+		const bool whole = need_whole_names(labels + first, end - first);
+
+		for (size_t i = first; i < end; i++)
+			labels[i].object->label =
+				whole ? NULL : table_intern(&profile->texts, labels[i].text);
 	}
-	for (size_t i = 0; i < profile->objects.count; i++) {
-		struct object *object = profile->objects.items[i];
-		const char *best = NULL;
-		size_t fewest = SIZE_MAX;
+	for (size_t i = 0; i < count; i++) {
+		struct object *object = names[i].object;
 
-		for (int depth = 0; depth <= MOST_CALLERS_NAMED && fewest > 1; depth++) {
-			char *name = longer_name(object, depth);
-			const size_t count = *bearers_of(&bearers[depth], name);
-
-			if (count < fewest) {
-				fewest = count;
-				best = table_intern(&profile->texts, name);
-			}
-			free(name);
-		}
-		object->name = object->label = best;
+		object->name = take(profile, names[i].text);
+		if (!object->label)
+			object->label = object->name;
+		free(names[i].parts.items);
+		free(labels[i].parts.items);
+		free(labels[i].text);
 	}
-	for (int depth = 0; depth <= MOST_CALLERS_NAMED; depth++)
-		table_free(&bearers[depth]);
+	free(names);
+	free(labels);
 }
