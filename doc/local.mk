@@ -20,7 +20,8 @@ dist_examples_DATA = \
 	doc/examples/triad.c
 
 # What ./bootstrap demo runs.
-EXTRA_PROGRAMS += doc/examples/triad
+EXTRA_PROGRAMS += doc/examples/lookup doc/examples/triad
+doc_examples_lookup_CFLAGS = $(AM_CFLAGS) -g
 doc_examples_triad_LDADD = $(PAPI_LIBS) $(EVFIT_LIBS)
 
 dist_man1_MANS = doc/man/evfit.1

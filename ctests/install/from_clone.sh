@@ -15,6 +15,7 @@ the_demo_counts_in_a_fresh_clone() {
 	clone/build-aux/papi-source unpack "$EVFIT_PAPI_SOURCE" papi-source
 	clone/bootstrap demo --prefix="$prefix" --with-papi=papi-source --with-papi-components=appio | tee demo
 	assert_triad "$(cat demo)"
+	assert_contains "$(cat demo)" "of the sampled time goes to table"
 	assert_equal "$(git -C clone status --short)" ""
 }
 
