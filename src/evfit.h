@@ -37,6 +37,7 @@ enum evfit_status {
 	EVFIT_ELOCKED = -10,	  /* the limit on locked memory */
 	EVFIT_ENOMEM = -11,
 	EVFIT_ESYSTEM = -12,
+	EVFIT_ENOTCOUNTED = -13, /* a read has no true value for some event */
 };
 
 struct evfit_refusal {
@@ -50,6 +51,18 @@ EVFIT_API const struct evfit_refusal *evfit_last_refusal(void);
 /* The same as one line, with cause and fix; empty if there was none. */
 EVFIT_API const char *evfit_last_error(void);
 
+/* The log: each event that is added or refused. By default EVFIT_VERBOSE=1 prints it. */
+
+enum evfit_log_kind {
+	EVFIT_LOG_DECISION, /* several lines */
+	EVFIT_LOG_REFUSAL,
+};
+
+typedef void evfit_logger(enum evfit_log_kind kind, const char *text, void *argument);
+
+/* For the whole process; call it before other threads use the library. NULL is the default. */
+EVFIT_API void evfit_log_to(evfit_logger *logger, void *argument);
+
 /* Sets of counted events. One thread at a time may use a set. */
 
 enum evfit_domain {
@@ -61,7 +74,8 @@ enum evfit_domain {
 };
 
 enum evfit_flag {
-	EVFIT_INHERIT = 1 << 0,	  /* also threads and children that start after the last add */
+	EVFIT_INHERIT =
+		1 << 0, /* also threads and children that start after the events are added */
 	EVFIT_MULTIPLEX = 1 << 1, /* events may take turns on the counters; values are scaled */
 	EVFIT_ON_EXEC = 1 << 2,	  /* counting begins when the task next calls exec */
 	EVFIT_ON_CPU = 1 << 3,	  /* only on the CPU that `cpu` names */
@@ -70,7 +84,7 @@ enum evfit_flag {
 /* Zero it, then set `size`: all zeroes mean the calling thread, in the default domain. */
 struct evfit_options {
 	size_t size; /* sizeof(struct evfit_options) */
-	pid_t pid;   /* a task; 0 for the thread that adds; -1 for all, with EVFIT_ON_CPU */
+	pid_t pid;   /* a task; 0 for the thread that starts; -1 for all, with EVFIT_ON_CPU */
 	int32_t cpu;
 	uint32_t domain; /* enum evfit_domain; an event's own modifiers come first */
 	uint32_t flags;	 /* enum evfit_flag */
@@ -86,15 +100,54 @@ EVFIT_API int evfit_set_configure(struct evfit_set *set, const struct evfit_opti
 
 /* Returns the event's slot: the lowest free one, from 0. The set must be stopped. */
 EVFIT_API int evfit_set_add(struct evfit_set *set, const char *name);
+/* Adds events that run at the same times, even in a multiplexed set: all of them, or none. */
+EVFIT_API int evfit_set_add_group(struct evfit_set *set, const char *const *names, size_t count,
+				  int *slots);
 /* The other events keep their slots. */
 EVFIT_API int evfit_set_remove(struct evfit_set *set, int slot);
 
 /* Counts from zero. */
 EVFIT_API int evfit_set_start(struct evfit_set *set);
 EVFIT_API int evfit_set_stop(struct evfit_set *set);
-/* Fills values[slot] for each event, running or stopped. Safe in a signal handler, as reset is. */
+/*
+ * Fills values[slot] for each event, running or stopped. With EVFIT_ENOTCOUNTED, the events that
+ * were counted have their values, and the others 0. Safe in a signal handler, as reset is.
+ */
 EVFIT_API int evfit_set_read(struct evfit_set *set, int64_t *values);
 EVFIT_API int evfit_set_reset(struct evfit_set *set);
+
+/* Overflow: a signal to the counted thread whenever an event has counted another period. */
+
+enum evfit_delivery {
+	EVFIT_DELIVER_EACH,    /* a signal for each period */
+	EVFIT_DELIVER_BATCHED, /* a signal now and then, before the ring fills */
+};
+
+/* Zero it, then set `size`. */
+struct evfit_overflow_options {
+	size_t size; /* sizeof(struct evfit_overflow_options) */
+	uint64_t period;
+	int32_t signal;
+	uint32_t delivery; /* enum evfit_delivery */
+};
+
+struct evfit_overflow {
+	uint64_t ip;
+	int32_t slot;
+	bool in_user;
+};
+
+/* NULL, or a period of 0, ends the overflows. The set must be stopped. */
+EVFIT_API int evfit_set_overflow(struct evfit_set *set, int slot,
+				 const struct evfit_overflow_options *options);
+/*
+ * These three are safe in a signal handler. The first fixes the end of a drain, so that a fast
+ * producer cannot trap it, and tells whether anything waits. The last counts what waits as lost.
+ */
+EVFIT_API bool evfit_set_begin_drain(struct evfit_set *set, enum evfit_delivery delivery);
+EVFIT_API bool evfit_set_next_overflow(struct evfit_set *set, enum evfit_delivery delivery,
+				       struct evfit_overflow *overflow, size_t size);
+EVFIT_API void evfit_set_drop_overflows(struct evfit_set *set, enum evfit_delivery delivery);
 
 /* Decisions: what was asked, what was opened, and why they differ. */
 
@@ -112,16 +165,17 @@ struct evfit_opened {
 	const char *pmu;
 	const struct perf_event_attr *attr;
 	int32_t cpu; /* -1 for any */
-	bool helper; /* a group leader that the PMU demands; its count is not used */
+	bool helper; /* an event that the PMU demands in the group; its count is not used */
 };
 
 /* From the last start to the last read. Resets do not touch it. */
 struct evfit_coverage {
 	int64_t count;
 	uint64_t time_enabled; /* nanoseconds */
-	uint64_t time_running; /* 0 while time_enabled is not: the event was not counted */
+	uint64_t time_running; /* 0 while time_enabled is not: the event never ran */
 	uint64_t lost_samples;
 	bool estimated; /* the count was scaled up */
+	bool partial;	/* it counts on some CPUs only, so the rest of the time is no gap */
 };
 
 /* The library allocates it, so later releases may add fields at the end. */
@@ -139,6 +193,106 @@ struct evfit_decision {
 
 EVFIT_API int evfit_set_explain(struct evfit_set *set, int slot, struct evfit_decision **decision);
 EVFIT_API void evfit_decision_free(struct evfit_decision *decision);
+/* The coverage alone. It allocates nothing. */
+EVFIT_API int evfit_set_coverage(struct evfit_set *set, int slot, struct evfit_coverage *coverage);
+
+/* Whether `name` can be added alone to a set with these options, which may be NULL. */
+EVFIT_API int evfit_check(const char *name, const struct evfit_options *options);
+/* The decision for `name` alone, as evfit_set_explain() gives it, without keeping it open. */
+EVFIT_API int evfit_explain(const char *name, const struct evfit_options *options,
+			    struct evfit_decision **decision);
+
+/* The machine. The library owns what these return, so later releases may add fields at the ends. */
+
+enum evfit_vendor {
+	EVFIT_VENDOR_OTHER,
+	EVFIT_VENDOR_INTEL,
+	EVFIT_VENDOR_AMD,
+	EVFIT_VENDOR_ARM,
+	EVFIT_VENDOR_POWER,
+	EVFIT_VENDOR_S390,
+};
+
+struct evfit_cpu {
+	enum evfit_vendor vendor;
+	char name[96];
+	uint32_t machine_type; /* s390: such as 3931 */
+	uint32_t generation;   /* s390: 13 for z13 and so on; 0 if unknown */
+	uint32_t mhz;	       /* as /proc/cpuinfo gives it; 0 if unknown */
+	uint32_t family;       /* x86; on Arm the implementer */
+	uint32_t model;	       /* x86; on Arm the part */
+	uint32_t stepping;     /* x86; on Arm 0x12 for r1p2 */
+	bool smt;	       /* x86: a core has several threads online */
+	bool has_l3;
+};
+
+/* The s390 CPU-measurement facility. */
+struct evfit_cpumf {
+	bool counters;
+	uint32_t first_version, second_version;
+	uint32_t authorisation;
+	bool sampling;
+	uint64_t min_period, max_period;
+};
+
+struct evfit_pmu {
+	const char *name;
+	uint32_t type;
+	bool core;
+};
+
+#define EVFIT_SETTING_UNKNOWN INT32_MIN
+
+struct evfit_settings {
+	int32_t paranoid;
+	int32_t nmi_watchdog;
+	int32_t freeze_on_smi; /* the lowest of all core PMUs */
+	int32_t user_access;   /* arm64's kernel.perf_user_access */
+	int32_t mlock_kb;
+	int32_t watchdog_counters; /* that the NMI watchdog holds on each CPU */
+};
+
+/* What trial opens show about the core PMU, for this user. */
+struct evfit_abilities {
+	uint32_t counters;    /* free general-purpose ones; 0 with no PMU or no limit */
+	uint32_t max_precise; /* what `cycles:P` gets in the default domain */
+	bool fast_reads;
+};
+
+EVFIT_API const struct evfit_cpu *evfit_cpu(void);
+EVFIT_API const struct evfit_cpumf *evfit_cpumf(void);
+/* The kernel's PMUs by name; NULL past the last. */
+EVFIT_API const struct evfit_pmu *evfit_pmu(size_t index);
+EVFIT_API size_t evfit_core_pmu_count(void);
+/* EVFIT_OK, or the refusal that every hardware event gets here. */
+EVFIT_API int evfit_require_core_pmu(void);
+/* Pass the size of the structure, or use the two functions below. */
+EVFIT_API void evfit_read_settings(struct evfit_settings *settings, size_t size);
+EVFIT_API void evfit_read_abilities(struct evfit_abilities *abilities, size_t size);
+/* False if this machine certainly cannot read counters in user space. Opens nothing. */
+EVFIT_API bool evfit_may_read_fast(void);
+/* The domains that this user may count, or the refusal where nothing can be opened. */
+EVFIT_API int evfit_permitted_domains(void);
+/* What a domain of 0 stands for; it includes EVFIT_DOMAIN_OPEN. */
+EVFIT_API uint32_t evfit_default_domain(void);
+/* Drops all cached probes, in case the process's privileges have changed. */
+EVFIT_API void evfit_forget_probes(void);
+
+static inline struct evfit_settings evfit_settings(void)
+{
+	struct evfit_settings settings;
+
+	evfit_read_settings(&settings, sizeof(settings));
+	return settings;
+}
+
+static inline struct evfit_abilities evfit_probe_abilities(void)
+{
+	struct evfit_abilities abilities;
+
+	evfit_read_abilities(&abilities, sizeof(abilities));
+	return abilities;
+}
 
 /*
  * Metrics: figures such as "ipc" and "frontend_bound", with the same names on every CPU. Each is a

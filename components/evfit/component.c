@@ -5,7 +5,6 @@
 #include <pthread.h>
 
 #include "base/process.h"
-#include "report.h"
 
 EventSetInfo_t *find_event_set(int handle)
 {
@@ -34,6 +33,7 @@ int papi_code(int status)
 	case EVFIT_EUNAUTHORISED:
 		return PAPI_EPERM;
 	case EVFIT_ECONFLICT:
+	case EVFIT_ENOTCOUNTED:
 		return PAPI_ECNFLCT;
 	case EVFIT_EUNSUPPORTED:
 		return PAPI_ENOSUPP;
@@ -45,13 +45,6 @@ int papi_code(int status)
 	default:
 		return status >= 0 ? PAPI_OK : PAPI_ESYS;
 	}
-}
-
-int refused(const char *name, int status)
-{
-	if (status < 0)
-		report_refusal(name);
-	return papi_code(status);
 }
 
 static const struct {

@@ -30,8 +30,6 @@ void free_abandoned_set(EventSetInfo_t *event_set);
 
 /* PAPI's standard code for a result of libevfit. */
 int papi_code(int status);
-/* The same for a refusal that the user should hear of: it goes to the run report too. */
-int refused(const char *name, int status);
 
 /* libevfit's domain for PAPI's. The default is open to the policy unless the user `chose` it. */
 uint32_t domain_from_papi(int domain, bool chose);

@@ -8,6 +8,7 @@
 
 #include "accounts.h"
 #include "base/array.h"
+#include "refusals.h"
 
 static LIST_HEAD(, control) controls;
 
@@ -141,12 +142,8 @@ static int add_native(struct control *control, NativeInfo_t *info)
 	return EVFIT_OK;
 }
 
-/*
- * On a removal core moves its last entry into the gap, but not that entry's PAPI code, and it never
- * remaps positions. So positions stay as they were given, and the code is put right here.
- * Returns how many of core's entries have a position.
- */
-static int mark_wanted(struct control *control, NativeInfo_t *natives, int count)
+/* Core never remaps positions, so they stay as they were given. Returns how many have one. */
+static int mark_wanted(struct control *control, const NativeInfo_t *natives, int count)
 {
 	int placed = 0;
 
@@ -156,8 +153,6 @@ static int mark_wanted(struct control *control, NativeInfo_t *natives, int count
 		if (natives[i].ni_position < 0)
 			continue;
 		control->positions[natives[i].ni_position].wanted = true;
-		natives[i].ni_papi_code =
-			control->positions[natives[i].ni_position].native->papi_code;
 		placed++;
 	}
 	return placed;

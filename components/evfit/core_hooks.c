@@ -8,6 +8,9 @@
 #include "deferred.h"
 #include "names.h"
 #include "presets.h"
+#include "refusals.h"
+
+static _Thread_local bool in_query;
 
 static void explain_missing_preset(const hwi_presets_t *preset)
 {
@@ -67,6 +70,8 @@ int evfit_hook_add_event(EventSetInfo_t *event_set, int event_code)
 		explain_missing_preset(preset);
 	else if (result < PAPI_OK && evfit_last_refusal()->status == EVFIT_OK)
 		explain_cores_refusal(event_set, event_code, result);
+	if (result < PAPI_OK)
+		refusals_announce();
 	return result;
 }
 
@@ -123,7 +128,7 @@ static int look_up(const char *name, int *event_code)
 	return result;
 }
 
-int evfit_hook_name_to_code(const char *name, int *event_code)
+static int name_to_code(const char *name, int *event_code)
 {
 	char copy[EVFIT_NAME_MAX + 1];
 	ThreadInfo_t *thread;
@@ -140,6 +145,49 @@ int evfit_hook_name_to_code(const char *name, int *event_code)
 		     "%.100s: this machine has no table or component of that name", name);
 	evfit_log_refusal();
 	return refused(name, EVFIT_EUNKNOWN);
+}
+
+/*
+ * Tools probe with this call, so a name that is no event gets no message. An event that is refused
+ * does: the tool will never come to add it.
+ */
+int evfit_hook_name_to_code(const char *name, int *event_code)
+{
+	int result;
+	int status;
+
+	evfit_clear_refusal();
+	result = name_to_code(name, event_code);
+	if (result == PAPI_OK)
+		return result;
+	if (evfit_last_refusal()->status == EVFIT_OK && _perf_event_vector.cmp_info.disabled &&
+	    !strstr(name, ":::"))
+		evfit_permitted_domains(); /* core asked nobody; this says why */
+	status = evfit_last_refusal()->status;
+	if (!in_query && status != EVFIT_EUNKNOWN && status != EVFIT_EINVALID)
+		refusals_announce();
+	return result;
+}
+
+int evfit_hook_name_to_add(const char *name, int *event_code)
+{
+	int result;
+
+	evfit_clear_refusal();
+	result = PAPI_event_name_to_code(name, event_code);
+	if (result != PAPI_OK)
+		refusals_announce();
+	return result;
+}
+
+int evfit_hook_name_to_query(const char *name, int *event_code)
+{
+	int result;
+
+	in_query = true;
+	result = PAPI_event_name_to_code(name, event_code);
+	in_query = false;
+	return result;
 }
 
 int evfit_hook_check_qualifiers(const char *name, int qualifier_count)

@@ -3,11 +3,20 @@
 #ifndef EVFIT_CORE_HOOKS_H
 #define EVFIT_CORE_HOOKS_H
 
+#include <limits.h>
+
+/* As the first of a stopped set's values, this says that its last read failed. */
+#define EVFIT_NO_VALUES LLONG_MIN
+
 struct _EventSetInfo; /* NOLINT(bugprone-reserved-identifier): PAPI's name */
 
 /* These two stand in for core's functions of the same names, and call them. */
 int evfit_hook_add_event(struct _EventSetInfo *event_set, int event_code);
 int evfit_hook_name_to_code(const char *name, int *event_code);
+
+/* PAPI_event_name_to_code, for an add, which prints any refusal, and for a query, which none. */
+int evfit_hook_name_to_add(const char *name, int *event_code);
+int evfit_hook_name_to_query(const char *name, int *event_code);
 
 /* Refuses a preset of another component if core has no room for the qualifiers in its name. */
 int evfit_hook_check_qualifiers(const char *name, int qualifier_count);

@@ -6,6 +6,7 @@
 #include "names.h"
 #include "overflow.h"
 #include "presets.h"
+#include "refusals.h"
 
 /* As in the stock component. Core allocates this many entries for every set. */
 #define EVENTS_MAX 384
@@ -44,7 +45,7 @@ static int hardware_counters(void)
 	if (evfit_core_pmu_count() == 0 || evfit_cpu()->vendor == EVFIT_VENDOR_S390)
 		return OVERFLOWS_MAX;
 	if (table && table->counters > 1)
-		return (int)table->counters - (evfit_settings().nmi_watchdog == 1);
+		return (int)table->counters - evfit_settings().watchdog_counters;
 	counters = evfit_probe_abilities().counters;
 	if (counters && evfit_cpu()->vendor == EVFIT_VENDOR_INTEL)
 		counters += INTEL_FIXED_COUNTERS;
@@ -94,6 +95,7 @@ static int init_component(int index)
 	overflow_forget_signal();
 	controls_abandon();
 	report_start();
+	refusals_start();
 	evfit_forget_probes();
 	complete_hardware_info();
 	result = evfit_permitted_domains();

@@ -62,7 +62,8 @@ static void drain_profiles(struct control *control)
 		return;
 	control->draining = 1;
 	evfit_set_begin_drain(control->set, EVFIT_DELIVER_BATCHED);
-	while (evfit_set_next_overflow(control->set, EVFIT_DELIVER_BATCHED, &sample)) {
+	while (evfit_set_next_overflow(control->set, EVFIT_DELIVER_BATCHED, &sample,
+				       sizeof(sample))) {
 		const int entry = overflow_find(event_set, list->EventIndex, list->event_counter,
 						sample.slot);
 
@@ -105,7 +106,7 @@ static void call_back(struct control *control, _papi_hwi_context_t *context)
 
 	if (!control->handler || !evfit_set_begin_drain(control->set, EVFIT_DELIVER_EACH))
 		return;
-	while (evfit_set_next_overflow(control->set, EVFIT_DELIVER_EACH, &sample)) {
+	while (evfit_set_next_overflow(control->set, EVFIT_DELIVER_EACH, &sample, sizeof(sample))) {
 		void *address = sample.in_user ? (void *)(uintptr_t)sample.ip
 					       : (void *)GET_OVERFLOW_ADDRESS((*context));
 

@@ -32,9 +32,11 @@ void memory_end_run(struct memory_set *set)
 
 		if (event->sampler && report_wanted() &&
 		    evfit_sampler_totals(event->sampler, &run, sizeof(run)) == EVFIT_OK)
-			report_add_run(&event->totals, &(struct evfit_coverage){
-							       (int64_t)run.count, run.time_enabled,
-							       run.time_running, run.lost, false });
+			report_add_run(&event->totals,
+				       &(struct evfit_coverage){ .count = (int64_t)run.count,
+								 .time_enabled = run.time_enabled,
+								 .time_running = run.time_running,
+								 .lost_samples = run.lost });
 	}
 	set->running = false;
 }

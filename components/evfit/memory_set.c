@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "overflow.h"
+#include "refusals.h"
 
 static LIST_HEAD(, memory_set) sets;
 

@@ -7,6 +7,7 @@
 
 #include "memory_hooks.h"
 #include "natives.h"
+#include "refusals.h"
 
 static _Thread_local int last_refusal = PAPI_ENOEVNT;
 static _Thread_local const char *last_name; /* core gives each component the same pointer */

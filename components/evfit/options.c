@@ -4,6 +4,7 @@
 
 #include "accounts.h"
 #include "control.h"
+#include "refusals.h"
 
 /* The parts of a control that options change. */
 struct choice {
@@ -39,8 +40,10 @@ static int apply(EventSetInfo_t *event_set, struct choice choice)
 		status = evfit_set_configure(control->set, &choice.options);
 		accounts_end_change();
 	}
-	if (status != EVFIT_OK)
+	if (status != EVFIT_OK) {
+		refusals_announce();
 		return refused("PAPI_set_opt", status);
+	}
 	control->options = choice.options;
 	control->task = choice.task;
 	control->has_cpu = choice.has_cpu;

@@ -6,6 +6,7 @@
 #include "overflow.h"
 
 #include "accounts.h"
+#include "refusals.h"
 
 #define VECTOR_BITS 64
 
@@ -48,13 +49,24 @@ static int find_profile(const EventSetInfo_t *event_set, int position)
 	return overflow_find(event_set, list->EventIndex, list->event_counter, position);
 }
 
+/* Core can poll any event from a timer. */
+static int suggest_polling(void)
+{
+	const struct evfit_refusal *refusal = evfit_last_refusal();
+	char fix[512];
+
+	snprintf(fix, sizeof(fix), "%s, or pass PAPI_OVERFLOW_FORCE_SW", refusal->fix);
+	return evfit_refuse(refusal->status, fix, "%s", refusal->cause);
+}
+
 static int arm_position(EventSetInfo_t *event_set, int index)
 {
 	struct control *control = event_set->ctl_state;
 	struct position *position = &control->positions[index];
 	const int overflow = find_overflow(event_set, index);
 	const int profile = find_profile(event_set, index);
-	struct evfit_sampling wanted = { .signal = OVERFLOW_SIGNAL };
+	struct evfit_overflow_options wanted = { .size = sizeof(wanted),
+						 .signal = OVERFLOW_SIGNAL };
 	int status;
 
 	if (profile >= 0) {
@@ -76,11 +88,11 @@ static int arm_position(EventSetInfo_t *event_set, int index)
 				    "%.100s has no bit in the overflow vector",
 				    position->native->name);
 	accounts_begin_change(control);
-	status = evfit_set_sample(control->set, index, &wanted);
+	status = evfit_set_overflow(control->set, index, &wanted);
 	accounts_end_change();
 	if (status == EVFIT_OK)
 		position->sampling = wanted;
-	return status;
+	return status == EVFIT_EUNSUPPORTED ? suggest_polling() : status;
 }
 
 static int arm(EventSetInfo_t *event_set)
@@ -88,11 +100,15 @@ static int arm(EventSetInfo_t *event_set)
 	const struct control *control = event_set->ctl_state;
 	int result = overflow_take_signal();
 
+	if (result != PAPI_OK)
+		return result;
 	overflow_mend_indices(event_set);
 	for (int i = 0; result == PAPI_OK && i < control->position_count; i++)
 		if (control->positions[i].native)
 			result = refused(control->positions[i].native->name,
 					 arm_position(event_set, i));
+	if (result != PAPI_OK)
+		refusals_announce();
 	return result;
 }
 

@@ -11,6 +11,7 @@
 #include <strings.h>
 
 #include "preset_tables.h"
+#include "refusals.h"
 
 #define FILE_SIZE_MAX (4U << 20)
 

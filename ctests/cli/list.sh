@@ -18,7 +18,7 @@ check 'a VM has a short list with no hardware event' exits 0 and prints '^  task
 	never_prints 'PAPI_|cycles|perf::' and test "$(wc -l <out)" -le 24
 on vm list --all
 check '--all adds the rest with the reasons' prints '^  PAPI_TOT_CYC +unavailable: .*no hardware PMU' and \
-	prints '^  context-switches +unavailable: .*paranoid' and prints '^  perf::'
+	prints '^  cgroup-switches +unavailable: .*paranoid' and prints '^  perf::'
 on vm list PAPI_TOT
 check 'a pattern for unavailable events points to --all' exits 1 and says '--all' and never_prints .
 on paranoid3 list

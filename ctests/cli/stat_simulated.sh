@@ -27,7 +27,7 @@ check 'counts of different modes give no ratio' holds 'all(.metrics[]; .name != 
 on skylake stat true
 check 'the text marks moves and refusals, and explains each once' \
 	says 'instructions +# +1\.50  insn per cycle +\[[0-9]\]' and says ' 5\.00% of all branches' and \
-	says '<not permitted> +context-switches +\[[0-9]\]' and says '^ \[[0-9]\] .*paranoid' and \
+	says '<not permitted> +cpu-migrations +\[[0-9]\]' and says '^ \[[0-9]\] .*paranoid' and \
 	never_says 'GHz|task-clock.*\[' and test -z "$(grep '^ \[' err | cut -c5- | sort | uniq -d)"
 
 count alder-lake -e page-faults:u,cycles,cpu_atom/cpu-cycles/

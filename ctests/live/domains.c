@@ -88,7 +88,7 @@ static void a_modifier_beats_the_domain(void)
 
 static void the_kernel_is_refused_and_never_dropped(void)
 {
-	static const char *const names[] = { "page-faults:k", "page-faults:uk", "cs:k",
+	static const char *const names[] = { "page-faults:k", "page-faults:uk",
 					     "perf::PAGE-FAULTS:u=1:k=1" };
 
 	require_no_kernel_access();
@@ -105,7 +105,7 @@ static void the_kernel_is_refused_and_never_dropped(void)
 	assert_counts_faults(set);
 }
 
-static void context_switches_count_or_are_refused(void)
+static void context_switches_count_in_any_spelling(void)
 {
 	static const char *const names[] = { "cs", "cs:k", "context-switches",
 					     "perf::CONTEXT-SWITCHES" };
@@ -114,11 +114,6 @@ static void context_switches_count_or_are_refused(void)
 		int set = empty_set();
 		long long value;
 
-		if (!may_count_kernel()) {
-			assert_refused(PAPI_add_named_event(set, names[i]), PAPI_EPERM,
-				       "perf_event_paranoid");
-			continue;
-		}
 		assert_ok(PAPI_add_named_event(set, names[i]));
 		assert_ok(PAPI_start(set));
 		sleep_times(50);
@@ -169,7 +164,7 @@ static const struct test_case cases[] = {
 	TEST(modifiers_choose_the_modes, AS_ROOT),
 	TEST(a_modifier_beats_the_domain, AS_ROOT),
 	TEST(the_kernel_is_refused_and_never_dropped, AS_USER),
-	TEST(context_switches_count_or_are_refused, AS_BOTH),
+	TEST(context_switches_count_in_any_spelling, AS_BOTH),
 	TEST(user_mode_context_switches_are_refused, AS_BOTH),
 	TEST(the_tsc_counts_although_it_cannot_filter, AS_BOTH),
 	TEST(the_tsc_refuses_a_filter_that_was_asked_for, AS_BOTH),

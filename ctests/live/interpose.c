@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/perf_event.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
@@ -123,7 +124,10 @@ EARLY int ioctl(int file, unsigned long request, ...)
 	long word = va_arg(args, long);
 
 	va_end(args);
-	return fails(CALL_IOCTL) ? -1 : NEXT(ioctl)(file, request, word);
+	// An event always tells its id.
+	if (request != PERF_EVENT_IOC_ID && fails(CALL_IOCTL))
+		return -1;
+	return NEXT(ioctl)(file, request, word);
 }
 
 EARLY int fcntl(int file, int command, ...)

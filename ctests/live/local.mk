@@ -15,9 +15,11 @@ live_tests = \
 	ctests/live/breakpoints \
 	ctests/live/call_counts \
 	ctests/live/counting \
+	ctests/live/descriptors \
 	ctests/live/domains \
 	ctests/live/failures \
 	ctests/live/forks \
+	ctests/live/hand_over \
 	ctests/live/handler \
 	ctests/live/high_level \
 	ctests/live/lifecycle \
@@ -37,6 +39,7 @@ live_tests = \
 	ctests/live/replay_tau \
 	ctests/live/sample_threads \
 	ctests/live/sampler \
+	ctests/live/scheduler \
 	ctests/live/tables \
 	ctests/live/targets \
 	ctests/live/threads \
@@ -51,10 +54,12 @@ ctests_live_breakpoints_LDADD = $(live_libs)
 ctests_live_call_counts_SOURCES = ctests/live/call_counts.c $(live_interposer)
 ctests_live_call_counts_LDADD = $(live_libs)
 ctests_live_counting_LDADD = $(live_libs)
+ctests_live_descriptors_LDADD = $(live_libs)
 ctests_live_domains_LDADD = $(live_libs)
 ctests_live_failures_SOURCES = ctests/live/failures.c $(live_interposer)
 ctests_live_failures_LDADD = $(live_libs)
 ctests_live_forks_LDADD = $(live_libs)
+ctests_live_hand_over_LDADD = $(live_libs)
 ctests_live_handler_LDADD = $(live_libs)
 ctests_live_high_level_LDADD = $(live_libs)
 ctests_live_lifecycle_LDADD = $(live_libs)
@@ -74,6 +79,7 @@ ctests_live_replay_tau_LDADD = $(live_libs)
 ctests_live_papi_samples_LDADD = $(live_sample_libs)
 ctests_live_sample_threads_LDADD = $(live_sample_libs)
 ctests_live_sampler_LDADD = $(live_sample_libs)
+ctests_live_scheduler_LDADD = $(live_libs) $(EVFIT_LIBS)
 ctests_live_tables_LDADD = $(live_libs) $(PFM_LIBS)
 ctests_live_targets_LDADD = $(live_libs)
 ctests_live_threads_LDADD = $(live_libs)

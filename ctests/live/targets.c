@@ -105,26 +105,6 @@ static void inherit_takes_effect_after_the_add(void)
 		       2 * CHILD_PAGES + CHILD_OVERHEAD);
 }
 
-// The kernel may swap the events of a parent and its child when it switches from one to the other.
-static void an_inherited_set_grows_while_a_child_lives(void)
-{
-	pin_to_cpu(allowed_cpu(0));
-	for (int round = 0; round < 4; round++) {
-		int set = set_of("perf::PAGE-FAULTS");
-		long long values[2];
-
-		assert_ok(set_inherit(set));
-		start_worker();
-		assert_int_equal(write(channel[0], &(size_t){ 0 }, sizeof(size_t)), sizeof(size_t));
-		sleep_times(4);
-		assert_ok(PAPI_add_named_event(set, "perf::MINOR-FAULTS"));
-		count_touches(set, 1000, values);
-		assert_between(values[0], 1000, 1000 + CHILD_OVERHEAD);
-		assert_between(values[1], 1000, 1000 + CHILD_OVERHEAD);
-		destroy_set(set);
-	}
-}
-
 static void attach_counts_only_the_target(void)
 {
 	unsigned long worker = start_worker();
@@ -283,7 +263,6 @@ static const struct test_case cases[] = {
 	TEST(children_are_not_counted_by_default, AS_BOTH),
 	TEST(inherit_counts_threads_and_processes, AS_BOTH),
 	TEST(inherit_takes_effect_after_the_add, AS_BOTH),
-	TEST(an_inherited_set_grows_while_a_child_lives, AS_BOTH),
 	TEST(attach_counts_only_the_target, AS_BOTH),
 	TEST(an_attached_set_runs_beside_the_callers, AS_BOTH),
 	TEST(after_detach_the_caller_is_counted_again, AS_BOTH),

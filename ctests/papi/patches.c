@@ -179,8 +179,45 @@ static void components_start_at_their_first_use(void)
 	assert_ok(PAPI_query_named_event("TOTAL"));
 }
 
+static void query_and_add_in_vain(void)
+{
+	const int set = empty_set();
+
+	assert_papi(PAPI_query_named_event("cs:u"), PAPI_ENOSUPP);
+	assert_papi(PAPI_add_named_event(set, "nonesuch"), PAPI_ENOEVNT);
+}
+
+static void a_refused_add_is_printed_and_a_query_is_not(void)
+{
+	char *output = output_of(query_and_add_in_vain);
+
+	assert_contains(output, "evfit: nonesuch: ");
+	assert_lacks(output, "cs:u");
+	free(output);
+}
+
+static void a_set_that_cannot_be_read_still_stops(void)
+{
+	const int first_free = dup(STDIN_FILENO);
+	long long value = 0;
+	int set;
+
+	close(first_free);
+	set = set_of("page-faults");
+	assert_counts_faults(set);
+	assert_ok(PAPI_start(set));
+	for (int fd = first_free; fd < first_free + 8; fd++)
+		close(fd);
+	assert_papi(PAPI_stop(set, &value), PAPI_ESYS);
+	assert_papi(PAPI_read(set, &value), PAPI_ECNFLCT);
+	assert_papi(PAPI_accum(set, &value), PAPI_ECNFLCT);
+	destroy_set(set);
+}
+
 static const struct test_case cases[] = {
 	TEST(adds_that_core_refuses_are_explained, AS_CALLER),
+	TEST(a_refused_add_is_printed_and_a_query_is_not, AS_CALLER),
+	TEST(a_set_that_cannot_be_read_still_stops, AS_CALLER),
 	TEST(names_are_looked_up_safely, AS_CALLER),
 	TEST(presets_take_modifiers, AS_CALLER),
 	TEST(qualifiers_of_other_presets_are_checked, AS_CALLER),

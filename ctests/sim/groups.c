@@ -55,18 +55,6 @@ static void a_total_never_decreases(void)
 	assert_between(after, before, before + SIM_CYCLES * (long long)STRAY_FAULTS);
 }
 
-static void an_event_that_stops_running_reads_0(void)
-{
-	const int set = multiplexed("skylake", "cycles", SIM_CYCLES);
-
-	sim_change("running", 0);
-	assert_weights(set, 0);
-	assert_int_equal(decision_on(set, "cycles")->coverage.time_running, 0);
-	assert_true(decision_on(set, "cycles")->coverage.time_enabled > 0);
-	sim_change("running", 100);
-	assert_weights(set, SIM_CYCLES);
-}
-
 static void an_estimate_is_labelled(void)
 {
 	const int set = multiplexed("skylake running=25", "cycles", SIM_CYCLES);
@@ -138,16 +126,78 @@ static void the_watchdog_holds_the_sixth_of_an_attached_set(void)
 	kill(child, SIGKILL);
 }
 
+static void powers_watchdog_takes_no_counter(void)
+{
+	static const char *const names[] = { "cycles", "instructions", "r11", "r12", "r13", "r14" };
+	pid_t child;
+	int set;
+
+	on_machine("power9 nmi_watchdog=1");
+	set = empty_set();
+	child = start_child(wait_to_be_ended);
+	assert_ok(PAPI_attach(set, (unsigned long)child));
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		assert_ok(PAPI_add_named_event(set, names[i]));
+	kill(child, SIGKILL);
+}
+
+static void ignore_overflow(int set, void *address, long long vector, void *context)
+{
+	(void)set, (void)address, (void)vector, (void)context;
+}
+
+/* From Linux 6.16, throttling stops the whole group. */
+static void a_sampled_event_has_a_group_of_its_own(void)
+{
+	int set;
+
+	on_machine("skylake");
+	set = set_of("cycles", "instructions", "branches");
+	assert_ok(PAPI_overflow(set, code_of("instructions"), 100000000, 0, ignore_overflow));
+	assert_log(held("pmu=cpu group=-1") == 2 && held("group=-1 period=100000000") == 1);
+	assert_weights(set, SIM_CYCLES, SIM_INSTRUCTIONS, SIM_BRANCHES);
+}
+
+static void a_users_group_takes_its_turns_together(void)
+{
+	static const char *const names[] = { "r1", "r2", "r3", "r4", "r5" };
+	const struct evfit_options options = { .size = sizeof(options), .flags = EVFIT_MULTIPLEX };
+	struct evfit_set *set;
+	int slots[ARRAY_SIZE(names)];
+
+	on_machine("skylake");
+	assert_int_equal(evfit_set_new(&options, &set), EVFIT_OK);
+	assert_int_equal(evfit_set_add(set, "r1"), 0);
+	assert_int_equal(evfit_set_add_group(set, names, 5, slots), EVFIT_ECONFLICT);
+	assert_log(held("pmu=cpu") == 1);
+	assert_int_equal(evfit_set_add_group(set, names, 4, slots), EVFIT_OK);
+	assert_true(slots[0] == 1 && slots[3] == 4);
+	assert_int_equal(evfit_set_configure(set, &options), EVFIT_OK);
+	assert_log(held("pmu=cpu") == 5 && held("pmu=cpu group=-1") == 2);
+	evfit_set_free(set);
+}
+
 static const struct test_case cases[] = {
 	REQUEST("too_many_events", "skylake", "r1 r2 r3 r4 r5", .refusal = PAPI_ECNFLCT,
 		.says = "ultiplex", .weights = { FOUR_WEIGHTS }),
 	REQUEST("fixed_counters_come_on_top", "skylake",
 		"r1 r2 r3 r4 cycles instructions page-faults",
 		.weights = { FOUR_WEIGHTS, SIM_CYCLES, SIM_INSTRUCTIONS, 1 }),
-	REQUEST("too_many_events_on_arm", "arm-spe", "r1 r2 r5 r6 r7 r9 ra",
+	REQUEST("too_many_events_on_arm", "arm-spe", "r41 r42 r43 r44 r45 r46 r47",
 		.refusal = PAPI_ECNFLCT,
-		.weights = { SIM_RAW(1), SIM_RAW(2), SIM_RAW(5), SIM_RAW(6), SIM_RAW(7),
-			     SIM_RAW(9) }),
+		.weights = { SIM_RAW(0x41), SIM_RAW(0x42), SIM_RAW(0x43), SIM_RAW(0x44),
+			     SIM_RAW(0x45), SIM_RAW(0x46) }),
+	REQUEST("a_busy_pmu_is_not_blamed_on_the_set", "skylake running=0", "page-faults cycles",
+		.refusal = PAPI_ECNFLCT, .says = "busy with another user", .weights = { 1 }),
+	REQUEST("power9s_l2_events_get_a_helper", "power9", "instructions r16080 r26880",
+		.weights = { SIM_INSTRUCTIONS, SIM_RAW(0x6080), SIM_RAW(0x6880) },
+		.holds = "config=0x46080", .lacks = "config=0x46880"),
+	REQUEST("the_helper_may_be_asked_for_too", "power9", "r16080 r46080",
+		.weights = { SIM_RAW(0x6080), SIM_RAW(0x6080) }, .remark = "pmc4-helper"),
+	REQUEST("the_users_event_may_be_the_helper", "power9", "r46880 r16080",
+		.weights = { SIM_RAW(0x6880), SIM_RAW(0x6080) }, .lacks = "config=0x46080"),
+	REQUEST("power10_needs_no_helper", "power10", "r16080", .weights = { SIM_RAW(0x6080) },
+		.lacks = "config=0x46080"),
 	REQUEST("six_fit_without_the_watchdog", "zen3", "r1 r2 r3 r4 r5 r6",
 		.weights = { FIVE_WEIGHTS, SIM_RAW(6) }),
 	REQUEST("the_watchdog_holds_the_sixth", "watchdog", "r1 r2 r3 r4 r5 r6",
@@ -181,9 +231,11 @@ static const struct test_case cases[] = {
 	REQUEST("a_pinned_event_beside_the_watchdog", "watchdog cpu/.counters=1",
 		"page-faults cycles:pinned", .refusal = PAPI_ECNFLCT, .weights = { 1 }),
 	TEST(the_watchdog_holds_the_sixth_of_an_attached_set, AS_CALLER),
+	TEST(powers_watchdog_takes_no_counter, AS_CALLER),
+	TEST(a_sampled_event_has_a_group_of_its_own, AS_CALLER),
+	TEST(a_users_group_takes_its_turns_together, AS_CALLER),
 	TEST(each_interval_has_its_own_scale, AS_CALLER),
 	TEST(a_total_never_decreases, AS_CALLER),
-	TEST(an_event_that_stops_running_reads_0, AS_CALLER),
 	TEST(an_estimate_is_labelled, AS_CALLER),
 	TEST(a_refused_event_fits_once_there_is_room, AS_CALLER),
 	TEST(add_events_says_how_many_fitted, AS_CALLER),

@@ -2,6 +2,7 @@
 // Format fields and event aliases.
 #include "machine/pmu_terms.h"
 #include "base/text.h"
+#include "machine/listed.h"
 #include "unit.h"
 
 static void formats_give_word_and_mask(void)
@@ -73,8 +74,8 @@ static void scale_and_unit_belong_to_their_alias(void)
 static void the_core_pmu_lists_its_counters(void)
 {
 	fake_s390();
-	assert_true(core_lists_event(4, 4) && core_lists_event(2, 31));
-	assert_false(core_lists_event(5, UINT64_MAX));
+	assert_true(pmu_lists_event(pmu_core(0), 4, 4) && pmu_lists_event(pmu_core(0), 2, 31));
+	assert_false(pmu_lists_event(pmu_core(0), 5, UINT64_MAX));
 }
 
 static const struct test_case cases[] = {

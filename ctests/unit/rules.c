@@ -127,21 +127,22 @@ static void s390_counts_user_mode_in_another_set(void)
 
 static void errnos_select_their_fallbacks(void)
 {
-	assert_int_equal(rules_answering(EACCES), bit_of("paranoid-user-only"));
-	assert_int_equal(rules_answering(E2BIG), bit_of("short-attr"));
-	assert_int_equal(rules_answering(ENOENT), 0);
+	assert_int_equal(rules_answering(EACCES), bit_of("paranoid-user-only") |
+							  bit_of("switch-records") |
+							  bit_of("scheduler-statistics"));
+	assert_int_equal(rules_answering(ENOENT), bit_of("own-code"));
+	assert_int_equal(rules_answering(E2BIG), 0);
 	assert_true(rules_answering(EINVAL) & rules_answering(EOPNOTSUPP) & bit_of("no-exclude"));
 }
 
 static uint32_t every_fallback(void)
 {
-	return rules_answering(EACCES) | rules_answering(EINVAL) | rules_answering(EOPNOTSUPP) |
-	       rules_answering(E2BIG);
+	return rules_answering(EACCES) | rules_answering(EINVAL) | rules_answering(EOPNOTSUPP);
 }
 
 static void no_choice_of_fallbacks_changes_what_was_written(void)
 {
-	static const char *const names[] = { "cycles:uH",   "cycles:kGpp", "cs:k:mg=0",
+	static const char *const names[] = { "cycles:uH",   "cycles:kGpp", "faults:k:mg=0",
 					     "msr/tsc/ukH", "rc0:uGHp",	   "mem-loads:kH" };
 
 	fake_intel();

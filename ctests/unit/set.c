@@ -2,6 +2,7 @@
 // The public API of sets, on software events.
 #include <linux/perf_event.h>
 #include <pthread.h>
+#include <signal.h>
 
 #include "unit.h"
 
@@ -177,7 +178,7 @@ static void options_of_a_later_release_pass_if_unused(void)
 	assert_refused(evfit_set_configure(set, &options.known), EVFIT_EINVALID, "release lacks");
 }
 
-static void an_event_that_never_ran_says_so(void)
+static void an_event_on_a_cpu_that_is_never_visited_reads_0(void)
 {
 	const struct evfit_options options = { .size = sizeof(options),
 					       .cpu = allowed_cpu(0),
@@ -192,11 +193,44 @@ static void an_event_that_never_ran_says_so(void)
 	assert_int_equal(value, 0);
 	assert_done(evfit_set_explain(set, 0, &decision));
 	assert_true(decision->coverage.time_enabled > 0 && decision->coverage.time_running == 0);
-	assert_string_equal(decision->notes->next->rule, "not-counted");
+	assert_true(decision->coverage.partial);
 	evfit_decision_free(decision);
 }
 
+// At this period the kernel throttles the clock, and from Linux 6.16 all of its group.
+static void a_throttled_sampler_stops_no_count(void)
+{
+	const struct evfit_overflow_options options = { .size = sizeof(options),
+							.period = 10000,
+							.signal = SIGURG,
+							.delivery = EVFIT_DELIVER_BATCHED };
+	struct evfit_overflow overflow;
+	int64_t values[2], time;
+
+	assert_done(evfit_set_new(NULL, &set));
+	assert_int_equal(evfit_set_add(set, "page-faults"), 0);
+	assert_int_equal(evfit_set_add(set, "task-clock"), 1);
+	assert_done(evfit_set_overflow(set, 1, &options));
+	assert_done(evfit_set_start(set));
+	time = thread_cpu_ns();
+	touch_pages(10000);
+	time = thread_cpu_ns() - time;
+	assert_done(evfit_set_stop(set));
+	assert_done(evfit_set_read(set, values));
+	assert_faults(values[0], 10000);
+	assert_true(values[1] > time / 10 * 9);
+	assert_true(evfit_set_begin_drain(set, EVFIT_DELIVER_BATCHED));
+	assert_true(
+		evfit_set_next_overflow(set, EVFIT_DELIVER_BATCHED, &overflow, sizeof(overflow)));
+	assert_int_equal(overflow.slot, 1);
+	assert_refused(evfit_set_overflow(set, 1, &(struct evfit_overflow_options){ .period = 1 }),
+		       EVFIT_EINVALID, "wrong size");
+	assert_done(evfit_set_overflow(set, 1, NULL));
+	assert_int_equal(count_perf_mappings(), 0);
+}
+
 static const struct test_case cases[] = {
+	TEST(a_throttled_sampler_stops_no_count, AS_BOTH),
 	TEST(slots_are_kept_and_reused, AS_BOTH),
 	TEST(a_set_follows_a_thread_that_replaces_its_own, AS_BOTH),
 	TEST(h0_leaves_out_the_hypervisor_in_any_domain, AS_BOTH),
@@ -205,7 +239,7 @@ static const struct test_case cases[] = {
 	TEST(bad_calls_change_nothing, AS_BOTH),
 	TEST(bad_options_leave_the_old_ones, AS_BOTH),
 	TEST(options_of_a_later_release_pass_if_unused, AS_BOTH),
-	TEST(an_event_that_never_ran_says_so, AS_BOTH),
+	TEST(an_event_on_a_cpu_that_is_never_visited_reads_0, AS_BOTH),
 };
 
 TEST_MAIN(cases)

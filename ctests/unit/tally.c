@@ -20,6 +20,7 @@ static void make_tally(size_t count)
 	assert_non_null(tally);
 	tally->event = &event;
 	tally->count = count;
+	tally->patience = 1000;
 	for (size_t i = 0; i < count; i++) {
 		tally->counters[i] = members[i] = &counters[i];
 		counters[i].group = &groups[i];
@@ -37,6 +38,8 @@ static void kernel_gives(size_t index, uint64_t count, uint64_t enabled, uint64_
 
 static void reset(void)
 {
+	if (tally->multiplexed)
+		tally_remember(tally);
 	for (size_t i = 0; i < tally->count; i++)
 		group_mark(&groups[i], AT_RESET);
 	resets++;
@@ -189,6 +192,39 @@ static void rare_events_add_up_over_short_intervals_too(void)
 	assert_near(sum, 300, 3);
 }
 
+static void the_first_turn_makes_up_for_the_time_before_it(void)
+{
+	make_tally(1);
+	tally->multiplexed = true;
+	kernel_gives(0, 0, 30, 0);
+	assert_done(tally_check(tally, resets));
+	assert_int_equal(tally_read(tally, resets), 0);
+	reset();
+	kernel_gives(0, 50, 40, 10);
+	assert_int_equal(tally_read(tally, resets), 200);
+	reset();
+	kernel_gives(0, 50, 1041, 10);
+	assert_refused(tally_check(tally, resets), EVFIT_ENOTCOUNTED, "all its turns");
+}
+
+static void a_package_that_never_ran_is_not_left_out(void)
+{
+	make_tally(2);
+	part.whole_cpu = true;
+	kernel_gives(0, 100, 10, 10);
+	kernel_gives(1, 0, 10, 0);
+	assert_refused(tally_check(tally, resets), EVFIT_ENOTCOUNTED, "not counted");
+}
+
+static void a_throttled_count_is_refused_until_the_next_reset(void)
+{
+	make_tally(1);
+	tally->throttled = true;
+	assert_refused(tally_check(tally, resets), EVFIT_ENOTCOUNTED, "throttled");
+	reset();
+	assert_done(tally_check(tally, resets));
+}
+
 static const struct test_case cases[] = {
 	TEST(scaling_neither_rounds_the_ratio_nor_overflows, AS_CALLER),
 	TEST(a_whole_ratio_scales_exactly, AS_CALLER),
@@ -198,6 +234,9 @@ static const struct test_case cases[] = {
 	TEST(packages_are_scaled_each_on_its_own, AS_CALLER),
 	TEST(time_on_other_cpus_is_no_gap, AS_CALLER),
 	TEST(a_reading_behind_its_baseline_is_zero, AS_CALLER),
+	TEST(the_first_turn_makes_up_for_the_time_before_it, AS_CALLER),
+	TEST(a_package_that_never_ran_is_not_left_out, AS_CALLER),
+	TEST(a_throttled_count_is_refused_until_the_next_reset, AS_CALLER),
 	TEST(totals_never_fall, AS_CALLER),
 	TEST(intervals_shorter_than_a_turn_add_up, AS_CALLER),
 	TEST(rare_events_add_up_over_short_intervals_too, AS_CALLER),

@@ -50,10 +50,18 @@ int evfit_refuse(enum evfit_status status, const char *fix, const char *format, 
 
 int refusal_about(const char *name)
 {
-	const bool cut = strnlen(name, NAME_SHOWN + 1) > NAME_SHOWN;
+	const size_t length = strnlen(name, NAME_SHOWN + 1);
 
+	if (strncmp(last.cause, name, length) == 0 && strncmp(last.cause + length, ": ", 2) == 0)
+		return last.refusal.status;
 	return evfit_refuse(last.refusal.status, last.fix, "%.*s%s: %s", NAME_SHOWN, name,
-			    cut ? "..." : "", last.cause);
+			    length > NAME_SHOWN ? "..." : "", last.cause);
+}
+
+int refuse_forked(void)
+{
+	return evfit_refuse(EVFIT_EINVALID, "stop it and start it again in this process",
+			    "the set was started before a fork, and counts the parent");
 }
 
 int refuse_memory(void)
@@ -99,17 +107,4 @@ const struct evfit_refusal *evfit_last_refusal(void)
 const char *evfit_last_error(void)
 {
 	return last.line;
-}
-
-bool verbose(void)
-{
-	const char *setting = getenv("EVFIT_VERBOSE");
-
-	return setting && *setting && strcmp(setting, "0") != 0;
-}
-
-void evfit_log_refusal(void)
-{
-	if (verbose() && last.line[0])
-		fprintf(stderr, "evfit: refused %s\n", last.line);
 }

@@ -5,13 +5,12 @@
 
 #include "evfit_private.h"
 
-/* Puts the name of what was refused before the last refusal's cause, and returns its status. */
+/* Puts the name of what was refused before the last cause, once, and returns its status. */
 int refusal_about(const char *name);
 int refuse_memory(void);
+/* For a forked child that reads what its parent started. */
+int refuse_forked(void);
 /* For a failed system call; it knows the limits behind EMFILE, ENFILE and ENOMEM. */
 int refuse_errno(int error, const char *call);
-
-/* Whether EVFIT_VERBOSE asks for decisions on standard error. */
-bool verbose(void);
 
 #endif

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* Answers questions about this machine by trying: each uses a set of its own, and keeps nothing. */
+#include "base/sized.h"
 #include "set/set.h"
 
 /* More than any PMU has, should one never refuse. */
@@ -58,7 +59,7 @@ static bool reads_in_user_space(struct evfit_set *set)
 	return fast;
 }
 
-struct evfit_abilities evfit_probe_abilities(void)
+static struct evfit_abilities probe_abilities(void)
 {
 	struct evfit_abilities abilities = { .counters = 0 };
 	struct evfit_decision *decision = NULL;
@@ -74,4 +75,11 @@ struct evfit_abilities evfit_probe_abilities(void)
 		abilities.fast_reads = reads_in_user_space(set);
 	evfit_set_free(set);
 	return abilities;
+}
+
+void evfit_read_abilities(struct evfit_abilities *abilities, size_t size)
+{
+	const struct evfit_abilities found = probe_abilities();
+
+	copy_sized(abilities, size, &found, sizeof(found));
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* Open kernel events, and the groups in which they are switched and read together. */
+/* A group: counters that the kernel schedules, switches and reads together. */
 #include "counter/group.h"
 
 #include <errno.h>
@@ -9,20 +9,31 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "counter/substitute.h"
 #include "ring/user_page.h"
 
 #define CHILD_RETRIES 1000
 
-static bool has_group_format(const struct group *group)
-{
-	return group->members[0]->fit.attr.read_format & PERF_FORMAT_GROUP;
-}
-
 static void set_count(struct group *group, size_t count)
 {
+	const struct counter *reader;
+	size_t words;
+
 	group->count = count;
-	group->record_size = offsetof(struct group_record, values) +
-			     (count && has_group_format(group) ? count * sizeof(uint64_t) : 0);
+	group->has_pages = false;
+	group->tried_pages = false;
+	if (count == 0)
+		return;
+	if (group_reads_at_once(group)) {
+		reader = group->members[0];
+		words = 2 * count;
+	} else {
+		reader = group->members[count - 1];
+		words = reader->fit.attr.read_format & PERF_FORMAT_LOST ? 2 : 1;
+	}
+	group->fd = reader->fd;
+	group->id = reader->id;
+	group->record_size = offsetof(struct group_record, members) + words * sizeof(uint64_t);
 }
 
 static bool make_room(struct group *group)
@@ -44,25 +55,105 @@ static bool make_room(struct group *group)
 	return members != NULL;
 }
 
-int group_append(struct group *group, int fd, const struct fit *fit, uint32_t serial)
+/* The group takes over the descriptor, also on failure. */
+static int append(struct group *group, struct counter member)
 {
 	struct counter *counter = make_room(group) ? malloc(sizeof(*counter)) : NULL;
 
 	if (!counter) {
-		close(fd);
+		if (member.fd >= 0)
+			close(member.fd);
 		return refuse_memory();
 	}
-	*counter = (struct counter){
-		.group = group, .index = group->count, .fd = fd, .serial = serial, .fit = *fit
-	};
+	*counter = member;
+	counter->group = group;
+	counter->index = group->count;
 	for (int moment = 0; moment < MOMENTS; moment++)
 		group->counts[moment][counter->index] = 0;
 	group->members[counter->index] = counter;
-	group->leader = group->members[0]->fd;
 	set_count(group, group->count + 1);
-	group->has_pages = false;
-	group->tried_pages = false;
 	return EVFIT_OK;
+}
+
+/* `fd` is what an open returned, so it may be a refusal. */
+static int append_event(struct group *group, int fd, const struct fit *fit, uint32_t serial)
+{
+	struct counter member = { .fd = fd, .serial = serial, .fit = *fit };
+	int status;
+
+	if (fd < 0)
+		return fd;
+	if (ioctl(fd, PERF_EVENT_IOC_ID, &member.id) == 0)
+		return append(group, member);
+	status = refuse_errno(errno, "asking for the event's id");
+	close(fd);
+	return status;
+}
+
+static int leader_of(const struct group *group)
+{
+	return group->count > 0 ? group->members[0]->fd : -1;
+}
+
+static int add_helper(struct group *group, const struct fit *fit, uint32_t serial)
+{
+	const struct fit helper = policy_helper(fit);
+	int status;
+
+	for (size_t i = 0; i < group->count; i++)
+		if (policy_can_help(&group->members[i]->fit, fit))
+			return EVFIT_OK;
+	status = append_event(group, policy_open_plain(&helper, leader_of(group)), &helper, serial);
+	if (status == EVFIT_OK)
+		group->members[group->count - 1]->is_helper = true;
+	return status;
+}
+
+static int add_substitute(struct group *group, const struct fit *fit, uint32_t serial)
+{
+	const int status = substitute_open(fit, &group->substitute);
+
+	if (status != EVFIT_OK)
+		return status;
+	return append(group, (struct counter){ .fd = -1, .serial = serial, .fit = *fit });
+}
+
+static int add_event(struct group *group, const struct request *request,
+		     const struct target *target, struct fit *fit, uint32_t serial)
+{
+	const int status = fit->helper != HELPER_NONE ? add_helper(group, fit, serial) : EVFIT_OK;
+
+	if (status != EVFIT_OK)
+		return status;
+	return append_event(group, policy_open(request, target, fit, leader_of(group)), fit,
+			    serial);
+}
+
+int group_add(struct group *group, const struct request *request, const struct target *target,
+	      struct fit *fit, uint32_t serial, struct counter **counter)
+{
+	int status;
+
+	if (fit->substitute != SUBSTITUTE_NONE)
+		status = add_substitute(group, fit, serial);
+	else
+		status = add_event(group, request, target, fit, serial);
+	if (status == EVFIT_OK)
+		*counter = group->members[group->count - 1];
+	return status;
+}
+
+/* A program may close descriptors that it does not own, and get their numbers for its own files. */
+static bool is_event(int fd, uint64_t id)
+{
+	uint64_t found = 0;
+
+	return fd >= 0 && ioctl(fd, PERF_EVENT_IOC_ID, &found) == 0 && found == id;
+}
+
+bool group_is_open(const struct group *group)
+{
+	return group->substitute || is_event(group->fd, group->id);
 }
 
 void group_truncate(struct group *group, uint32_t serial)
@@ -72,31 +163,52 @@ void group_truncate(struct group *group, uint32_t serial)
 
 		set_count(group, group->count - 1);
 		ring_unmap(&counter->ring);
-		close(counter->fd);
+		if (is_event(counter->fd, counter->id))
+			close(counter->fd);
 		free(counter);
 	}
 }
 
 void group_free(struct group *group)
 {
+	if (!group)
+		return;
+	group_truncate(group, 0);
+	substitute_close(group->substitute);
 	for (int moment = 0; moment < MOMENTS; moment++)
 		free(group->counts[moment]);
 	free(group->members);
 	free(group);
 }
 
+static int refuse_closed(void)
+{
+	evfit_refuse(EVFIT_ESYSTEM,
+		     "close descriptors before the events are added, or start the set again",
+		     "the program has closed the descriptors of these events");
+	errno = EBADF;
+	return EVFIT_ESYSTEM;
+}
+
 int group_switch(const struct group *group, bool on)
 {
-	if (ioctl(group->leader, on ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0) != 0)
-		return refuse_errno(errno, on ? "enabling the events" : "disabling the events");
-	return EVFIT_OK;
+	const unsigned long request = on ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE;
+
+	if (group->fd < 0)
+		return group->substitute ? substitute_switch(group->substitute, on)
+					 : refuse_closed();
+	if (ioctl(group->members[0]->fd, request, 0) == 0)
+		return EVFIT_OK;
+	if (errno == EBADF || errno == ENOTTY)
+		return refuse_closed();
+	return refuse_errno(errno, on ? "enabling the events" : "disabling the events");
 }
 
 /* A precise event's register can lag a whole period, and top-down ones hold packed fractions. */
 static bool suits_user_reads(const struct group *group)
 {
-	if (!HAVE_COUNTER_REGISTERS || !group->lane.pmu || group->lane.pmu->kind != PMU_CORE ||
-	    group->lane.helper != HELPER_NONE || group->lane.cpu >= 0)
+	if (!HAVE_COUNTER_REGISTERS || !group->key.pmu || group->key.pmu->kind != PMU_CORE ||
+	    group->key.leader != HELPER_NONE || group->key.cpu >= 0)
 		return false;
 	for (size_t i = 0; i < group->count; i++)
 		if (group->members[i]->fit.attr.precise_ip)
@@ -141,23 +253,54 @@ static void copy_counts(volatile uint64_t *to, const uint64_t *from, size_t coun
 		to[i] = from[i];
 }
 
+static bool is_whole(const struct group *group, const struct group_record *record, ssize_t length)
+{
+	if (length != (ssize_t)group->record_size)
+		return false;
+	return (group_reads_at_once(group) ? record->members[0].id : record->single.id) ==
+	       group->id;
+}
+
+/* For a read that gave anything but the group's record. */
+static int explain_failure(struct group *group, ssize_t length)
+{
+	const int error = errno;
+
+	if (!group_is_open(group)) {
+		if (length > 0)
+			lseek(group->fd, -length, SEEK_CUR); /* the bytes were the program's */
+		group->fd = -1;
+		return refuse_closed();
+	}
+	if (length < 0)
+		return refuse_errno(error, "reading the events");
+	if (length > 0)
+		return refuse_closed(); /* a sibling is gone */
+	group->evicted = true;
+	return EVFIT_OK;
+}
+
 int group_absorb(struct group *group, struct group_record *record, ssize_t length)
 {
-	const uint64_t *counts = has_group_format(group) ? record->values : &record->number;
+	volatile uint64_t *counts = group->counts[NOW];
 
 	/* While a child's copy of an inherited group is being made or torn down, reads fail. */
 	for (int retry = 0; length < 0 && errno == ECHILD && retry < CHILD_RETRIES; retry++) {
 		sched_yield();
 		length = group_fetch(group, record);
 	}
-	group->evicted = length == 0;
-	if (length != (ssize_t)group->record_size)
-		return length == 0 ? EVFIT_OK
-				   : refuse_errno(length < 0 ? errno : EIO, "reading the events");
+	if (!is_whole(group, record, length))
+		return explain_failure(group, length);
 	group->times[NOW].running = record->running;
-	group->times[NOW].missed =
-		record->enabled > record->running ? record->enabled - record->running : 0;
-	copy_counts(group->counts[NOW], counts, group->count);
+	group->times[NOW].missed = rise(record->running, record->enabled);
+	if (group_reads_at_once(group)) {
+		for (size_t i = 0; i < group->count; i++)
+			counts[i] = record->members[i].count;
+		return EVFIT_OK;
+	}
+	counts[group->count - 1] = record->number;
+	if (group->members[group->count - 1]->fit.attr.read_format & PERF_FORMAT_LOST)
+		group->lost[NOW] = record->single.lost;
 	return EVFIT_OK;
 }
 
@@ -165,6 +308,9 @@ int group_read(struct group *group)
 {
 	struct group_record record; /* on the stack, since a signal handler may read meanwhile */
 
+	if (group->substitute)
+		return substitute_read(group->substitute, &group->counts[NOW][0],
+				       &group->times[NOW].running);
 	return group_absorb(group, &record, group_fetch(group, &record));
 }
 
@@ -178,5 +324,6 @@ int group_refresh(struct group *group, bool in_own_thread)
 void group_mark(struct group *group, enum moment moment)
 {
 	group->times[moment] = group->times[NOW];
+	group->lost[moment] = group->lost[NOW];
 	copy_counts(group->counts[moment], group->counts[NOW], group->count);
 }

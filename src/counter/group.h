@@ -1,24 +1,18 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* Open kernel events, and the groups in which they are switched and read together. */
+/* A group: counters that the kernel schedules, switches and reads together. */
 #ifndef EVFIT_COUNTER_GROUP_H
 #define EVFIT_COUNTER_GROUP_H
 
 #include <unistd.h>
 
-#include "policy/policy.h"
-#include "ring/ring.h"
+#include "counter/counter.h"
 
-#define GROUP_MAX 512
-#define GROUP_READ_FORMAT \
-	(PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING)
+#define GROUP_MAX 256
 
-/* The kernel's counts are never reset, since that leaves the times alone. Baselines stand in. */
-enum moment {
-	NOW,
-	AT_RESET,
-	AT_START,
-	MOMENTS,
-};
+#define COMMON_READ_FORMAT \
+	(PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING | PERF_FORMAT_ID)
+#define GROUP_READ_FORMAT (COMMON_READ_FORMAT | PERF_FORMAT_GROUP)
+#define SINGLE_READ_FORMAT (COMMON_READ_FORMAT | PERF_FORMAT_LOST)
 
 /* Not the time enabled: were a signal handler to update one of that pair, a gap would appear. */
 struct times {
@@ -26,22 +20,13 @@ struct times {
 	uint64_t missed; /* enabled, but off the PMU */
 };
 
-struct counter {
-	struct group *group;
-	size_t index;	  /* among its members */
-	struct ring ring; /* samples, or just the control page */
-	int fd;
-	uint32_t serial; /* of the add that opened it */
-	struct fit fit;
-};
-
 /* Events may share a group only if all this is the same. */
-struct lane {
+struct group_key {
 	const struct pmu *pmu; /* NULL for software events, which go together */
 	int32_t pid;
 	int32_t cpu;
-	enum helper helper;
-	uint32_t bundle; /* keeps apart what is to take turns on the counters, or must lead */
+	enum helper leader; /* the kind of event that has to lead it */
+	uint32_t tag;	    /* keeps apart what is to take turns on the counters, or must lead */
 };
 
 struct group {
@@ -49,21 +34,35 @@ struct group {
 	uint64_t *counts[MOMENTS]; /* of each member, side by side so that a read is one sweep */
 	struct counter **members;  /* in the kernel's order, so the leader is first */
 	size_t count;
+
+	/* The event that is read: the leader, or without PERF_FORMAT_GROUP the last member. */
+	int fd; /* -1 once the program is found to have closed it */
+	uint64_t id;
 	size_t record_size;
-	int leader; /* the first member's descriptor */
+
+	uint64_t lost[MOMENTS];	       /* samples, with PERF_FORMAT_LOST */
+	struct substitute *substitute; /* where it gives the one member's count */
 	struct group *next;
-	struct lane lane;
-	bool has_pages; /* every member can be read from user space */
+	struct group_key key;
+	bool keeps_time; /* it is there only to tell how long the task was on its CPUs */
+	bool has_pages;	 /* every member can be read from user space */
 	bool tried_pages;
 	bool evicted; /* a pinned group that lost its counters, and so its count */
 };
 
-/* What read() gives. Without PERF_FORMAT_GROUP the one value stands in place of the number. */
+/* What read() gives. */
 struct group_record {
-	uint64_t number;
+	uint64_t number; /* of members; without PERF_FORMAT_GROUP, the one event's count */
 	uint64_t enabled;
 	uint64_t running;
-	uint64_t values[GROUP_MAX];
+	union {
+		struct {
+			uint64_t count, id;
+		} members[GROUP_MAX];
+		struct {
+			uint64_t id, lost;
+		} single;
+	};
 };
 
 static inline uint64_t counter_at(const struct counter *counter, enum moment moment)
@@ -71,13 +70,24 @@ static inline uint64_t counter_at(const struct counter *counter, enum moment mom
 	return counter->group->counts[moment][counter->index];
 }
 
-/* The group takes over the descriptor, also on failure. */
-int group_append(struct group *group, int fd, const struct fit *fit, uint32_t serial);
+static inline bool group_reads_at_once(const struct group *group)
+{
+	return !group->substitute && (group->members[0]->fit.attr.read_format & PERF_FORMAT_GROUP);
+}
+
+/*
+ * Opens a form that policy_fit() gave, after its helper if the group has none. The form may change.
+ * After a failure the helper may be left, for group_truncate().
+ */
+int group_add(struct group *group, const struct request *request, const struct target *target,
+	      struct fit *fit, uint32_t serial, struct counter **counter);
 /* Closes the members that came with this add or a later one. */
 void group_truncate(struct group *group, uint32_t serial);
-/* For a group with no members left. */
+/* Closes all members. `group` may be NULL. */
 void group_free(struct group *group);
 
+/* Whether the program has left its descriptor alone. This takes a system call. */
+bool group_is_open(const struct group *group);
 int group_switch(const struct group *group, bool on);
 /* Tries once; without pages the group is read by system call. */
 void group_map_pages(struct group *group);
@@ -91,7 +101,7 @@ void group_mark(struct group *group, enum moment moment);
 /* The two halves of group_read(), for a caller that wants no frame between it and the kernel. */
 static inline ssize_t group_fetch(const struct group *group, struct group_record *record)
 {
-	return read(group->leader, record, group->record_size);
+	return read(group->fd, record, group->record_size);
 }
 
 int group_absorb(struct group *group, struct group_record *record, ssize_t length);

@@ -4,6 +4,10 @@ src_libinternal_la_SOURCES += \
 	src/machine/core_pmu.c \
 	src/machine/cpu.c \
 	src/machine/cpu.h \
+	src/machine/listed.c \
+	src/machine/listed.h \
+	src/machine/migrations.c \
+	src/machine/migrations.h \
 	src/machine/pmu.c \
 	src/machine/pmu.h \
 	src/machine/pmu_family.c \

@@ -14,11 +14,10 @@
 #include "base/process.h"
 #include "base/text.h"
 
-#define CORE_TYPES_MAX 8
-
 struct pmu_list {
 	size_t count;
 	size_t core_count;
+	size_t offline_count; /* of core types */
 	const struct pmu *cores[CORE_TYPES_MAX];
 	struct pmu pmus[];
 };
@@ -66,6 +65,8 @@ bool pmu_read(const struct pmu *pmu, const char *file, char *text, size_t size)
 
 static enum pmu_kind kind_of(const struct pmu *pmu)
 {
+	char cpus[16];
+
 	for (size_t i = 0; i < ARRAY_SIZE(known_kinds); i++)
 		if (strcmp(pmu->id.name, known_kinds[i].name) == 0)
 			return known_kinds[i].kind;
@@ -73,7 +74,10 @@ static enum pmu_kind kind_of(const struct pmu *pmu)
 		return PMU_SPE;
 	if (text_after(pmu->id.name, "uncore_"))
 		return PMU_OTHER;
-	return pmu->id.type == PERF_TYPE_RAW || pmu_has(pmu, "cpus") ? PMU_CORE : PMU_OTHER;
+	/* A hybrid model that was sold without small cores still has their PMU. */
+	if (pmu_read(pmu, "cpus", cpus, sizeof(cpus)))
+		return cpus[0] ? PMU_CORE : PMU_OFFLINE;
+	return pmu->id.type == PERF_TYPE_RAW ? PMU_CORE : PMU_OTHER;
 }
 
 /* Returns 0, or the errno of a shortage that would leave the list incomplete. */
@@ -95,6 +99,7 @@ static int add_pmu(struct pmu_list *list, const char *name)
 	pmu->kind = kind_of(pmu);
 	pmu->id.core = pmu->kind == PMU_CORE || pmu->kind == PMU_CPUM_CF;
 	list->count++;
+	list->offline_count += pmu->kind == PMU_OFFLINE;
 	if (pmu->id.core && list->core_count < CORE_TYPES_MAX)
 		list->cores[list->core_count++] = pmu;
 	return 0;
@@ -224,7 +229,9 @@ bool pmu_cpus(const struct pmu *pmu, const char *file, cpu_set_t *cpus)
 
 bool pmu_is_core_type(const struct pmu *pmu)
 {
-	return pmu && pmu->id.core && evfit_core_pmu_count() > 1;
+	const struct pmu_list *list = pmu_list();
+
+	return pmu && pmu->id.core && list->core_count + list->offline_count > 1;
 }
 
 bool pmu_serves_cpu(const struct pmu *pmu, int cpu)

@@ -10,11 +10,13 @@
 
 #define PMU_DIRECTORY "/sys/bus/event_source/devices"
 #define PMU_PATH_MAX 512
+#define CORE_TYPES_MAX 8
 
 enum pmu_kind {
 	PMU_OTHER,
 	PMU_SOFTWARE, /* needs no counter, and may share a group with any other such event */
 	PMU_CORE,
+	PMU_OFFLINE, /* a type of core of which none is online */
 	PMU_CPUM_CF, /* s390's core PMU: no limit on counters, no interrupts, few filters */
 	PMU_CPUM_SF,
 	PMU_IBS,

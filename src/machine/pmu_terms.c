@@ -4,13 +4,10 @@
 
 #include <dirent.h>
 #include <locale.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
-
-#define LISTED_EVENTS 512
 
 static bool config_word(const char *name, uint32_t *word)
 {
@@ -152,38 +149,4 @@ int pmu_each_alias(const struct pmu *pmu, int (*visit)(const char *name, void *a
 	}
 	free(entries);
 	return result;
-}
-
-static bool listed_events[LISTED_EVENTS];
-
-static int note_listed_event(const char *name, void *unused)
-{
-	char terms[64];
-	const char *value;
-	uint64_t number;
-
-	(void)unused;
-	if (!read_entry(pmu_core(0), "events", name, "", terms, sizeof(terms)))
-		return 0;
-	value = text_after(terms, "event=");
-	if (value && text_to_number(value, &number) && number < LISTED_EVENTS)
-		listed_events[number] = true;
-	return 0;
-}
-
-static void read_listed_events(void)
-{
-	if (pmu_core(0))
-		pmu_each_alias(pmu_core(0), note_listed_event, NULL);
-}
-
-bool core_lists_event(uint64_t first, uint64_t last)
-{
-	static pthread_once_t once = PTHREAD_ONCE_INIT;
-
-	pthread_once(&once, read_listed_events);
-	for (uint64_t number = first; number <= last && number < LISTED_EVENTS; number++)
-		if (listed_events[number])
-			return true;
-	return false;
 }

@@ -33,7 +33,5 @@ bool pmu_alias(const struct pmu *pmu, const char *name, struct alias *alias);
 /* Visits the names of the aliases in order, until `visit` returns non-zero, and returns that. */
 int pmu_each_alias(const struct pmu *pmu, int (*visit)(const char *name, void *argument),
 		   void *argument);
-/* Whether the core PMU has an alias "event=N" with N from `first` to `last`, below 512. */
-bool core_lists_event(uint64_t first, uint64_t last);
 
 #endif

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/sized.h"
 #include "base/text.h"
 #include "machine/pmu.h"
 
@@ -26,17 +27,27 @@ static int32_t user_access(void)
 	return file_read_int(KERNEL_SETTINGS "perf_user_access", EVFIT_SETTING_UNKNOWN);
 }
 
-struct evfit_settings evfit_settings(void)
+/* POWER's and s390's watchdogs run on timers. */
+static bool watchdog_uses_the_pmu(void)
+{
+	const enum evfit_vendor vendor = evfit_cpu()->vendor;
+
+	return pmu_core(0) && vendor != EVFIT_VENDOR_POWER && vendor != EVFIT_VENDOR_S390;
+}
+
+void evfit_read_settings(struct evfit_settings *settings, size_t size)
 {
 	const int32_t unknown = EVFIT_SETTING_UNKNOWN;
-
-	return (struct evfit_settings){
+	struct evfit_settings found = {
 		.paranoid = file_read_int(KERNEL_SETTINGS "perf_event_paranoid", unknown),
 		.nmi_watchdog = file_read_int(KERNEL_SETTINGS "nmi_watchdog", unknown),
 		.freeze_on_smi = freeze_on_smi(),
 		.user_access = user_access(),
 		.mlock_kb = file_read_int(KERNEL_SETTINGS "perf_event_mlock_kb", unknown),
 	};
+
+	found.watchdog_counters = found.nmi_watchdog == 1 && watchdog_uses_the_pmu();
+	copy_sized(settings, size, &found, sizeof(found));
 }
 
 static bool pmu_allows_user_reads(void)

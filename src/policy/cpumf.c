@@ -3,7 +3,7 @@
 #include "policy/cpumf.h"
 
 #include "base/text.h"
-#include "machine/pmu_terms.h"
+#include "machine/listed.h"
 
 #define PROBLEM_STATE_FIRST 32
 
@@ -47,8 +47,8 @@ static int veto_counter(const struct fit *fit)
 			"(authorization=%04x)",
 			set->name, facility->authorisation);
 	/* A kernel older than the machine names none of its extended counters. */
-	if (!generic && !core_lists_event(counter, counter) &&
-	    core_lists_event(set->first, set->last))
+	if (!generic && !pmu_lists_event(fit->pmu, counter, counter) &&
+	    pmu_lists_event(fit->pmu, set->first, set->last))
 		return evfit_refuse(EVFIT_EUNKNOWN, "choose a counter from `evfit list cpum_cf`",
 				    "this machine's %s set has no counter %llu; it would read 0",
 				    set->name, (unsigned long long)counter);
@@ -65,7 +65,7 @@ static int veto_period(const struct perf_event_attr *attr)
 	     attr->sample_period <= facility->max_period))
 		return EVFIT_OK;
 	return evfit_refuse(
-		EVFIT_EUNSUPPORTED, "choose a period in that range, or pass PAPI_OVERFLOW_FORCE_SW",
+		EVFIT_EUNSUPPORTED, "choose a period in that range",
 		"the sampling facility takes periods from %llu to %llu cycles, not %llu",
 		(unsigned long long)facility->min_period, (unsigned long long)facility->max_period,
 		(unsigned long long)attr->sample_period);
@@ -79,9 +79,7 @@ int veto_cpumf(const struct request *request, const struct fit *fit)
 		return EVFIT_OK;
 	if (request->sampled)
 		return evfit_refuse(
-			EVFIT_EUNSUPPORTED,
-			"pass PAPI_OVERFLOW_FORCE_SW to poll it from a timer, or sample "
-			"task-clock",
+			EVFIT_EUNSUPPORTED, "sample task-clock",
 			"s390's counters cannot interrupt; only cycles can be sampled, and "
 			"only with the sampling facility");
 	return veto_counter(fit);

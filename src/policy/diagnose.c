@@ -77,12 +77,10 @@ static int suspect_sampling(const struct inquiry *inquiry)
 			EVFIT_EUNSUPPORTED,
 			"sample less often, or raise sysctl kernel.perf_event_max_sample_rate",
 			"the sampling facility would pass the kernel's limit on samples a second");
-	return evfit_refuse(
-		EVFIT_EUNSUPPORTED,
-		"pass PAPI_OVERFLOW_FORCE_SW to poll it from a timer, or sample another event",
-		"the PMU %s counts this event, but cannot sample it at the %s %llu",
-		pmu_name(&inquiry->failure->fit), attr->freq ? "frequency" : "period",
-		(unsigned long long)attr->sample_period);
+	return evfit_refuse(EVFIT_EUNSUPPORTED, "sample another event, such as task-clock",
+			    "the PMU %s counts this event, but cannot sample it at the %s %llu",
+			    pmu_name(&inquiry->failure->fit), attr->freq ? "frequency" : "period",
+			    (unsigned long long)attr->sample_period);
 }
 
 static int suspect_guest_filter(const struct inquiry *inquiry)
@@ -150,7 +148,7 @@ static int suspect_task(const struct inquiry *inquiry)
 	whole_cpu.cpu = sched_getcpu();
 	if (fit->pid == -1 || search(&relaxed, &whole_cpu, fit->attr.precise_ip).error != 0)
 		return EVFIT_OK;
-	return evfit_refuse(EVFIT_EUNSUPPORTED, "attach the set to a CPU, with PAPI_GRN_SYS",
+	return evfit_refuse(EVFIT_EUNSUPPORTED, "count all tasks on a CPU, and not one task",
 			    "on this kernel the PMU %s counts whole CPUs, not tasks",
 			    pmu_name(fit));
 }
@@ -206,16 +204,39 @@ int diagnose(const struct request *request, const struct target *target,
 	return status != EVFIT_OK ? status : refuse_event(&failure->fit, error);
 }
 
+static bool watchdog_competes(const struct fit *fit)
+{
+	return fit_served_by(fit, PMU_CORE) && evfit_settings().watchdog_counters > 0;
+}
+
 int refuse_crowded(const struct fit *fit)
 {
-	const bool watchdog = fit_served_by(fit, PMU_CORE) && evfit_settings().nmi_watchdog == 1;
-
-	return evfit_refuse(EVFIT_ECONFLICT,
-			    watchdog
-				    ? "use fewer events, multiplex the set, or free a counter with "
-				      "sysctl kernel.nmi_watchdog=0"
-				    : "use fewer events, or multiplex the set",
+	if (watchdog_competes(fit))
+		return evfit_refuse(
+			EVFIT_ECONFLICT,
+			"use fewer events, multiplex the set, or free a counter with "
+			"sysctl kernel.nmi_watchdog=0",
+			"no free counter: the PMU %s cannot count this together with the "
+			"set's other events, while the NMI watchdog holds one",
+			pmu_name(fit));
+	return evfit_refuse(EVFIT_ECONFLICT, "use fewer events, or multiplex the set",
 			    "no free counter: the PMU %s cannot count this together with the set's "
-			    "other events%s",
-			    pmu_name(fit), watchdog ? ", while the NMI watchdog holds one" : "");
+			    "other events",
+			    pmu_name(fit));
+}
+
+int refuse_busy(const struct fit *fit)
+{
+	if (watchdog_competes(fit))
+		return evfit_refuse(
+			EVFIT_ECONFLICT,
+			"stop the other user, or free a counter with sysctl "
+			"kernel.nmi_watchdog=0",
+			"no free counter: the PMU %s is busy with the NMI watchdog, or with "
+			"another user such as a monitoring daemon or `perf -a`",
+			pmu_name(fit));
+	return evfit_refuse(EVFIT_ECONFLICT, "stop the other user, and try again",
+			    "no free counter: the PMU %s is busy with another user, such as a "
+			    "monitoring daemon or `perf -a`",
+			    pmu_name(fit));
 }

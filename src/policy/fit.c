@@ -8,6 +8,11 @@ bool fit_is_software(const struct fit *fit)
 	       fit->attr.type == PERF_TYPE_BREAKPOINT;
 }
 
+bool fit_is_raw(const struct fit *fit)
+{
+	return fit->pmu && (fit->attr.type == fit->pmu->id.type || fit->attr.type == PERF_TYPE_RAW);
+}
+
 bool fit_is_clock(const struct fit *fit)
 {
 	return fit->attr.type == PERF_TYPE_SOFTWARE &&

@@ -31,33 +31,6 @@ int kernel_open(const struct fit *fit, int leader)
 	return fd;
 }
 
-struct fit policy_helper(const struct fit *fit)
-{
-	const struct perf_event_attr *member = &fit->attr;
-	struct fit helper = *fit;
-
-	helper.attr = (struct perf_event_attr){
-		.type = fit->pmu->id.type,
-		.size = member->size,
-		.config = fit->helper == HELPER_SLOTS ? INTEL_SLOTS : INTEL_MEM_LOADS_AUX,
-		.read_format = member->read_format,
-		.inherit = member->inherit,
-		.pinned = member->pinned,
-		.exclusive = member->exclusive,
-		.exclude_user = member->exclude_user,
-		.exclude_kernel = member->exclude_kernel,
-		.exclude_hv = member->exclude_hv,
-		.enable_on_exec = member->enable_on_exec,
-		.exclude_host = member->exclude_host,
-		.exclude_guest = member->exclude_guest,
-		.use_clockid = member->use_clockid,
-		.clockid = member->clockid,
-	};
-	helper.helper = HELPER_NONE;
-	helper.moves = 0;
-	return helper;
-}
-
 int kernel_try(const struct fit *fit)
 {
 	int leader = -1;

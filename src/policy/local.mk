@@ -3,11 +3,14 @@
 src_libinternal_la_SOURCES += \
 	src/policy/access.c \
 	src/policy/access.h \
+	src/policy/arm.c \
+	src/policy/arm.h \
 	src/policy/cpumf.c \
 	src/policy/cpumf.h \
 	src/policy/diagnose.c \
 	src/policy/diagnose.h \
 	src/policy/fit.c \
+	src/policy/helper.c \
 	src/policy/kernel.c \
 	src/policy/kernel.h \
 	src/policy/memo.c \

@@ -31,6 +31,7 @@ static uint64_t key_of(const struct request *request, const struct target *targe
 		request->whole_cpu,
 		request->kernel_only,
 		request->sampled,
+		request->gauge,
 		(uint32_t)target->pid,
 		(uint32_t)target->cpu,
 		target->domain,

@@ -9,11 +9,19 @@
 #define INTEL_MEM_LOADS_AUX 0x8203
 #define INTEL_SLOTS 0x0400
 
-/* A group leader that the PMU demands before it takes the event. */
+/* An event that the PMU demands in the group before it takes this one. */
 enum helper {
 	HELPER_NONE,
 	HELPER_MEM_LOADS_AUX,
 	HELPER_SLOTS,
+	HELPER_PMC4, /* POWER9's; unlike the others it need not lead */
+};
+
+/* Where the count comes from, if this user may not open the event itself. */
+enum substitute_kind {
+	SUBSTITUTE_NONE,
+	SUBSTITUTE_SWITCH_RECORDS,
+	SUBSTITUTE_SCHEDULER_STATISTICS,
 };
 
 /* A form in which a request opens. */
@@ -24,6 +32,7 @@ struct fit {
 	int32_t cpu;
 	uint32_t moves; /* a bit for each rule that moved something */
 	enum helper helper;
+	enum substitute_kind substitute;
 	bool late_cloexec;
 };
 
@@ -37,16 +46,23 @@ int policy_fit(const struct request *request, const struct target *target, struc
 int policy_open(const struct request *request, const struct target *target, struct fit *fit,
 		int leader);
 
-/* Where fit->helper asks for one: the leader's form, for policy_open_plain(). */
+/* Where fit->helper asks for one: the helper's form, for policy_open_plain(). */
 struct fit policy_helper(const struct fit *fit);
+/* Whether a member of the group is as good as that helper. */
+bool policy_can_help(const struct fit *member, const struct fit *fit);
 /* Opens exactly this form, and returns the descriptor. */
 int policy_open_plain(const struct fit *fit, int leader);
 
 /* For an event that opens alone, but finds no counter beside the others. */
 int refuse_crowded(const struct fit *fit);
+/* For one that finds none although the set has no other. */
+int refuse_busy(const struct fit *fit);
 
 /* Whether it is an event of the kernel's own, with no PMU behind it. */
 bool fit_is_software(const struct fit *fit);
+/* Whether its config is a code of its PMU's own, and no generic one. */
+bool fit_is_raw(const struct fit *fit);
+bool fit_may_need_pmc4(const struct fit *fit);
 bool fit_is_clock(const struct fit *fit);
 bool fit_served_by(const struct fit *fit, enum pmu_kind kind);
 

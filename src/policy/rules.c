@@ -6,9 +6,9 @@
 
 #include "base/text.h"
 #include "event/event.h"
+#include "machine/migrations.h"
 #include "machine/pmu_terms.h"
-
-#define READ_FORMAT_LOST (1U << 4) /* PERF_FORMAT_LOST, which old headers lack */
+#include "policy/arm.h"
 
 /* Rare interrupts, since a core event's value is exact whatever the period. */
 #define PRECISE_IDLE_PERIOD 0x7ffffff0U
@@ -93,15 +93,56 @@ static bool count_every_mode(const struct subject *s)
 	return true;
 }
 
-static bool shorten_attr(const struct subject *s)
+static bool is_software_event(const struct subject *s, uint64_t config)
 {
-	const unsigned char *bytes = (const unsigned char *)s->attr;
-	uint32_t size = sizeof(*s->attr);
+	return s->request->attr.type == PERF_TYPE_SOFTWARE && s->request->attr.config == config;
+}
 
-	while (size > PERF_ATTR_SIZE_VER0 && bytes[size - 1] == 0)
-		size--;
-	s->attr->size = (size + 7) & ~7U;
-	return s->attr->size < sizeof(*s->attr);
+/* What is left to open is an event that counts nothing, and needs no permission for the kernel. */
+static bool substitute(const struct subject *s, enum substitute_kind kind)
+{
+	if (s->request->sampled || s->fit->pid < 0 || s->fit->cpu >= 0)
+		return false;
+	s->fit->substitute = kind;
+	s->attr->config = PERF_COUNT_SW_DUMMY;
+	s->attr->context_switch = kind == SUBSTITUTE_SWITCH_RECORDS;
+	s->attr->exclude_kernel = 1;
+	s->attr->exclude_hv = 1;
+	return true;
+}
+
+static bool count_switch_records(const struct subject *s)
+{
+	return is_software_event(s, PERF_COUNT_SW_CONTEXT_SWITCHES) &&
+	       substitute(s, SUBSTITUTE_SWITCH_RECORDS);
+}
+
+/* The statistics of a thread end with it, so they cannot stand for its descendants. */
+static bool read_scheduler_statistics(const struct subject *s)
+{
+	return is_software_event(s, PERF_COUNT_SW_CPU_MIGRATIONS) && !s->attr->inherit &&
+	       !s->attr->enable_on_exec && migrations_are_known(s->fit->pid) &&
+	       substitute(s, SUBSTITUTE_SCHEDULER_STATISTICS);
+}
+
+/* Before Linux 6.6, a generic event cannot name one of Arm's core types. */
+static bool use_own_code(const struct subject *s)
+{
+	uint64_t code;
+
+	if (!pmu_is_core_type(s->fit->pmu) || !arm_generic_code(s->fit, &code))
+		return false;
+	s->attr->type = s->fit->pmu->id.type;
+	s->attr->config = code;
+	return true;
+}
+
+static bool join_pmc4(const struct subject *s)
+{
+	if (!fit_may_need_pmc4(s->fit))
+		return false;
+	s->fit->helper = HELPER_PMC4;
+	return true;
 }
 
 static bool use_plain_weight(const struct subject *s)
@@ -122,7 +163,7 @@ static bool drop_read_format(const struct subject *s, uint64_t bit)
 
 static bool drop_lost_count(const struct subject *s)
 {
-	return drop_read_format(s, READ_FORMAT_LOST);
+	return drop_read_format(s, PERF_FORMAT_LOST);
 }
 
 /* Such a kernel also lacks the two later features, and one move spares the search many steps. */
@@ -154,9 +195,15 @@ static bool stepped_down(const struct subject *s)
 	return s->attr->precise_ip < s->request->attr.precise_ip;
 }
 
+/* A switch or a migration happens to the task in neither mode, so a set's domain has no say. */
 static bool take_in_kernel(const struct subject *s)
 {
-	if (!s->request->kernel_only || !s->attr->exclude_kernel || !domain_is_open(s))
+	const bool modeless = is_software_event(s, PERF_COUNT_SW_CONTEXT_SWITCHES) ||
+			      is_software_event(s, PERF_COUNT_SW_CPU_MIGRATIONS);
+
+	if (!s->request->kernel_only || !s->attr->exclude_kernel ||
+	    s->fit->substitute != SUBSTITUTE_NONE || (s->request->pins & PIN_DOMAIN) ||
+	    !(modeless || domain_is_open(s)))
 		return false;
 	s->attr->exclude_kernel = 0;
 	return true;
@@ -270,6 +317,10 @@ struct rule {
 static const struct rule rules[] = {
 	{ "paranoid-user-only", leave_out_kernel, { EACCES, EPERM },
 	  "counts user mode only: perf_event_paranoid does not let this user count the kernel" },
+	{ "switch-records", count_switch_records, { EACCES, EPERM },
+	  "counts the kernel's records of switches, since this user may not open the event itself" },
+	{ "scheduler-statistics", read_scheduler_statistics, { EACCES, EPERM },
+	  "reads the scheduler's count in /proc, since this user may not open the event itself" },
 	{ "drop-exclude-guest", drop_exclude_guest, { EINVAL, EOPNOTSUPP },
 	  "dropped exclude_guest, which this kernel or PMU refuses" },
 	{ "add-exclude-guest", add_exclude_guest, { EOPNOTSUPP },
@@ -280,8 +331,10 @@ static const struct rule rules[] = {
 	  "dropped exclude_hv, which this PMU refuses" },
 	{ "no-exclude", count_every_mode, { EINVAL, EOPNOTSUPP },
 	  "counts user and kernel mode alike: this PMU cannot tell them apart" },
-	{ "short-attr", shorten_attr, { E2BIG },
-	  "passed a shorter perf_event_attr, for an old kernel" },
+	{ "own-code", use_own_code, { ENOENT, EINVAL },
+	  "used the PMU's own code, since this kernel's generic events cannot name a core type" },
+	{ "pmc4-helper", join_pmc4, { EINVAL },
+	  "added an event on the counter PMC4, which POWER9's L2 and L3 events need beside them" },
 	{ "plain-weight", use_plain_weight, { EINVAL },
 	  "asked for one weight, since this kernel lacks PERF_SAMPLE_WEIGHT_STRUCT" },
 	{ "no-lost-count", drop_lost_count, { EINVAL },

@@ -3,6 +3,7 @@
 #include "policy/vetoes.h"
 
 #include "base/text.h"
+#include "policy/arm.h"
 #include "policy/cpumf.h"
 
 #define CLOCK_PERIOD_MIN 10000U /* nanoseconds; the kernel lengthens a shorter one */
@@ -25,6 +26,25 @@ static int veto_missing_pmu(const struct request *request, const struct fit *fit
 	return request->pmu || fit_is_software(fit) ? EVFIT_OK : evfit_require_core_pmu();
 }
 
+static int veto_offline(const struct request *request, const struct fit *fit)
+{
+	(void)request;
+	if (!fit_served_by(fit, PMU_OFFLINE))
+		return EVFIT_OK;
+	return evfit_refuse(EVFIT_ENOPMU, "choose an event from `evfit list`",
+			    "no core of the PMU %s is online", fit->pmu->id.name);
+}
+
+/* The kernel would add up the levels that each task saw. */
+static int veto_inherited_gauge(const struct request *request, const struct fit *fit)
+{
+	if (!request->gauge || !fit->attr.inherit)
+		return EVFIT_OK;
+	return evfit_refuse(EVFIT_EUNSUPPORTED, "read it for one thread, or for a CPU",
+			    "this event is a level and not a count, so it has no sum over threads "
+			    "and children");
+}
+
 static int veto_spe(const struct request *request, const struct fit *fit)
 {
 	(void)request;
@@ -42,9 +62,7 @@ static int veto_empty_domain(const struct request *request, const struct fit *fi
 
 	if (request->kernel_only && attr->exclude_kernel)
 		return evfit_refuse(
-			EVFIT_EUNSUPPORTED,
-			"count the kernel too (:k, :uk or PAPI_DOM_ALL), which needs "
-			"perf_event_paranoid 1 or less, or CAP_PERFMON",
+			EVFIT_EUNSUPPORTED, "leave out :u, or write :k",
 			"this event fires only in the kernel, so in user mode it would read 0");
 	if (!attr->exclude_user || !attr->exclude_kernel)
 		return EVFIT_OK;
@@ -89,8 +107,9 @@ static int veto_short_period(const struct request *request, const struct fit *fi
 int veto(const struct request *request, const struct fit *fit)
 {
 	static int (*const vetoes[])(const struct request *, const struct fit *) = {
-		veto_missing_pmu, veto_spe,	     veto_empty_domain,
-		veto_precision,	  veto_short_period, veto_cpumf,
+		veto_missing_pmu,  veto_offline,      veto_inherited_gauge,
+		veto_spe,	   veto_empty_domain, veto_precision,
+		veto_short_period, veto_cpumf,	      veto_arm,
 	};
 	int status = EVFIT_OK;
 

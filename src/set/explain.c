@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* The decision and the coverage of each event in a set. */
 #include "base/error.h"
+#include "decision/log.h"
 #include "decision/record.h"
-#include "decision/render.h"
 #include "set/set.h"
 
 #define FORMULA_TEXT_MAX 4096
@@ -15,10 +15,7 @@ static void note_sampling(struct record *record, const struct tally *tally)
 			"the sample ring was shrunk to fit the limit on locked memory (ulimit -l)",
 			record);
 	if (tally->throttled)
-		record_note("throttled",
-			    "the kernel throttled the samples and stopped the count meanwhile; "
-			    "choose a "
-			    "longer period",
+		record_note("throttled", "the kernel throttled the samples; choose a longer period",
 			    record);
 }
 
@@ -36,12 +33,14 @@ static void note_coverage(struct record *record, const struct tally *tally)
 		record_move("hybrid-sum", "opened it on each core type, and adds up the counts",
 			    record);
 	}
-	if (tally->partial && tally->multiplexed)
-		record_note(
-			"not-scaled",
-			"turns that it misses are not made up for, since they look like time on "
-			"other CPUs; pin the task to its CPUs, or do not multiplex",
-			record);
+	if (tally->timekeepers)
+		record_move("timekeeper",
+			    "added a pinned event, to tell missed turns from time on other CPUs",
+			    record);
+	if (tally->event->parts[0].gauge)
+		record_note("gauge",
+			    "its value is a level at the time of the read, and not a count",
+			    record);
 }
 
 static void add_term(struct record *record, const struct tally *tally)
@@ -51,7 +50,7 @@ static void add_term(struct record *record, const struct tally *tally)
 			   &tally->sampler->fit);
 		record_move("counted-apart",
 			    "takes the value from a plain counter, since the sampler's own count "
-			    "is coarse",
+			    "is not exact",
 			    record);
 	}
 	for (size_t i = 0; i < tally->count; i++)
@@ -97,17 +96,20 @@ int evfit_set_coverage(struct evfit_set *set, int slot, struct evfit_coverage *c
 		return EVFIT_OK;
 	coverage->count = set_value(set, (size_t)slot, AT_START);
 	for (size_t i = 0; i < set->slots[slot].recipe->term_count; i++) {
-		const struct tally *tally = set->layout.bindings[slot].terms[i];
+		const struct tally *tally = set->layout.slots[slot].terms[i];
 		const struct interval run = tally_interval(tally, AT_START);
 		const long double share =
 			run.running < run.enabled
 				? (long double)run.running / (long double)run.enabled
 				: 1;
 
-		coverage->lost_samples += tally->lost;
-		coverage->estimated |= share < 1 && run.running > 0 && !tally->partial;
+		for (size_t part = 0; part < tally->count; part++)
+			coverage->lost_samples += tally_sampler(tally, part)->lost;
+		coverage->estimated |=
+			share < 1 && !tally->partial && !tally_is_unknown(tally, AT_START);
 		if (share < least) {
 			least = share;
+			coverage->partial = tally->partial;
 			coverage->time_enabled = run.enabled;
 			coverage->time_running = share < 1 ? run.running : run.enabled;
 		}
@@ -129,8 +131,9 @@ int evfit_set_explain(struct evfit_set *set, int slot, struct evfit_decision **d
 	record->decision.coverage = coverage;
 	describe(record, set->slots[slot].recipe);
 	for (size_t i = 0; i < set->slots[slot].recipe->term_count; i++)
-		add_term(record, set->layout.bindings[slot].terms[i]);
-	if (coverage.time_enabled > 0 && coverage.time_running == 0)
+		add_term(record, set->layout.slots[slot].terms[i]);
+	if (coverage.time_enabled > 0 && coverage.time_running == 0 && !coverage.partial &&
+	    !coverage.estimated)
 		record_note("not-counted", "it never ran, so its 0 is no measurement", record);
 	return record_finish(record, decision);
 }
@@ -139,11 +142,7 @@ void set_log_decision(struct evfit_set *set, int slot)
 {
 	struct evfit_decision *decision = NULL;
 
-	if (!verbose() || evfit_set_explain(set, slot, &decision) != EVFIT_OK || !decision)
-		return;
-	flockfile(stderr);
-	fprintf(stderr, "evfit: %s\n", decision->name);
-	print_decision(stderr, decision);
-	funlockfile(stderr);
+	if (log_is_wanted() && evfit_set_explain(set, slot, &decision) == EVFIT_OK && decision)
+		log_decision(decision);
 	evfit_decision_free(decision);
 }

@@ -18,7 +18,7 @@ void layout_init(struct layout *layout, const struct target *target, bool multip
 				   .process = process_generation };
 }
 
-static void undo(struct layout *layout, uint32_t serial)
+void layout_undo(struct layout *layout, uint32_t serial)
 {
 	while (layout->sampled && layout->sampled->serial >= serial)
 		layout->sampled = layout->sampled->next_sampled;
@@ -29,20 +29,22 @@ static void undo(struct layout *layout, uint32_t serial)
 		free(tally);
 	}
 	place_undo(layout, serial);
+	if (!layout->tallies)
+		descendants_forget(&layout->descendants);
 }
 
 void layout_clear(struct layout *layout)
 {
-	undo(layout, 0);
-	while (layout->binding_count > 0)
-		free(layout->bindings[--layout->binding_count].terms);
-	free(layout->bindings);
-	layout->bindings = NULL;
+	layout_undo(layout, 0);
+	while (layout->slot_count > 0)
+		free(layout->slots[--layout->slot_count].terms);
+	free(layout->slots);
+	layout->slots = NULL;
 }
 
 /* The request for one part of an event; false if the target has no use for that part. */
 static bool request_part(const struct layout *layout, const struct event *event, size_t index,
-			 const struct evfit_sampling *sampling, struct request *request)
+			 const struct evfit_overflow_options *sampling, struct request *request)
 {
 	const int32_t cpu = layout->target.cpu;
 
@@ -71,7 +73,7 @@ static int refuse_no_part(void)
 
 int layout_check(const struct layout *layout, const struct event *event)
 {
-	static const struct evfit_sampling none;
+	static const struct evfit_overflow_options none;
 	int status = 1;
 
 	for (size_t i = 0; status >= EVFIT_OK && i < event->part_count; i++) {
@@ -94,45 +96,32 @@ static bool covers_some_cpus_only(const struct tally *tally)
 	       (pmu_is_core_type(fit->pmu) && tally->count < evfit_core_pmu_count());
 }
 
-static bool stays_on_covered_cpus(const struct tally *tally)
+static int choose_scaling(struct layout *layout, struct tally *tally)
 {
-	cpu_set_t allowed;
+	const struct pmu *pmu = tally->counters[0]->group->key.pmu;
+	int status = EVFIT_OK;
 
-	if (sched_getaffinity(tally->counters[0]->fit.pid, sizeof(allowed), &allowed) != 0)
-		return false;
-	for (size_t i = 0; i < tally->count; i++) {
-		const struct fit *fit = &tally->counters[i]->fit;
-		cpu_set_t covered;
-
-		CPU_ZERO(&covered);
-		if (fit->cpu >= 0)
-			CPU_SET((size_t)fit->cpu, &covered);
-		else if (!pmu_cpus(fit->pmu, "cpus", &covered))
-			return false;
-		CPU_AND(&covered, &covered, &allowed);
-		CPU_XOR(&allowed, &allowed, &covered);
-	}
-	return CPU_COUNT(&allowed) == 0;
-}
-
-/* The kernel's times do not tell waiting for a counter from running on another CPU. */
-static void choose_scaling(const struct layout *layout, struct tally *tally)
-{
-	const struct lane *lane = &tally->counters[0]->group->lane;
-
-	tally->multiplexed = layout->multiplex && lane->pmu && lane->pmu->kind != PMU_CPUM_CF;
-	tally->partial = covers_some_cpus_only(tally) &&
-			 !(tally->multiplexed && stays_on_covered_cpus(tally));
+	tally->multiplexed = layout->multiplex && pmu && pmu->kind != PMU_CPUM_CF;
+	if (!covers_some_cpus_only(tally))
+		return EVFIT_OK;
+	tally->partial = !tally->multiplexed;
+	if (tally->multiplexed)
+		tally->timekeepers = tally->counters + tally->event->part_count;
+	for (size_t i = 0; tally->timekeepers && status == EVFIT_OK && i < tally->count; i++)
+		status = place_timekeeper(layout, tally->counters[i], &tally->timekeepers[i]);
+	return status;
 }
 
 /*
- * IBS and cpum_sf count a period at a time, and IBS in every mode whatever the domain. So where one
- * of them serves a core event, a plain counter beside it gives the value.
+ * IBS and cpum_sf count a period at a time, and IBS in every mode whatever the domain. A clock
+ * stops while its samples are throttled. So a plain counter beside such a sampler gives the value.
  */
-static int count_apart(struct layout *layout, struct request request, uint32_t bundle,
+static int count_apart(struct layout *layout, struct request request, uint32_t tag,
 		       struct tally *tally)
 {
-	if (tally->counters[0]->fit.pmu == request.pmu)
+	const struct fit *fit = &tally->counters[0]->fit;
+
+	if (fit->pmu == request.pmu && !(request.sampled && fit_is_clock(fit)))
 		return EVFIT_OK;
 	tally->sampler = tally->counters[0];
 	request.sampled = false;
@@ -140,13 +129,16 @@ static int count_apart(struct layout *layout, struct request request, uint32_t b
 	request.attr.precise_ip = 0;
 	request.attr.freq = 0;
 	request.attr.sample_period = 0;
-	return place_counter(layout, &request, bundle, &tally->counters[0]);
+	return place_counter(layout, &request, tag, &tally->counters[0]);
 }
 
 static int open_tally(struct layout *layout, const struct event *event,
-		      const struct evfit_sampling *sampling, uint32_t bundle, struct tally **opened)
+		      const struct evfit_overflow_options *sampling, uint32_t tag,
+		      struct tally **opened)
 {
-	struct tally *tally = calloc(1, sizeof(*tally) + event->part_count * sizeof(void *));
+	/* Room for each part's counter, and then for its timekeeper. */
+	struct tally *tally = calloc(1, sizeof(*tally) + 2 * event->part_count * sizeof(void *));
+	int status;
 
 	if (!tally)
 		return refuse_memory();
@@ -157,20 +149,21 @@ static int open_tally(struct layout *layout, const struct event *event,
 	layout->tallies = *opened = tally;
 	for (size_t i = 0; i < event->part_count; i++) {
 		struct request request;
-		int status;
 
 		if (!request_part(layout, event, i, sampling, &request))
 			continue;
-		status = place_counter(layout, &request, bundle, &tally->counters[tally->count++]);
+		status = place_counter(layout, &request, tag, &tally->counters[tally->count++]);
 		if (status == EVFIT_OK && event->part_count == 1)
-			status = count_apart(layout, request, bundle, tally);
+			status = count_apart(layout, request, tag, tally);
 		if (status != EVFIT_OK)
 			return status;
 	}
 	if (tally->count == 0)
 		return refuse_no_part();
-	choose_scaling(layout, tally);
-	return sampling->period ? overflow_arm(layout, tally) : EVFIT_OK;
+	status = choose_scaling(layout, tally);
+	if (status == EVFIT_OK && sampling->period)
+		status = overflow_arm(layout, tally);
+	return status;
 }
 
 static struct tally *shared_tally(const struct layout *layout, const struct event *event)
@@ -187,43 +180,59 @@ static int open_terms(struct layout *layout, const struct slot *slot, bool toget
 		      struct tally **terms)
 {
 	const struct recipe *recipe = slot->recipe;
-	const bool may_share = !slot->sampling.period && (!layout->multiplex || !recipe->formula);
-	uint32_t bundle = 0;
-	int status = EVFIT_OK;
+	const bool may_share =
+		!slot->sampling.period && (!layout->multiplex || (!recipe->formula && !slot->tag));
+	uint32_t tag = layout->multiplex ? slot->tag : 0;
+	int status;
 
 	layout->serial++;
+	status = descendants_watch(&layout->descendants, &layout->target);
 	for (size_t i = 0; status == EVFIT_OK && i < recipe->term_count; i++) {
 		const struct event *event = recipe->terms[i];
 
-		if (layout->multiplex && (i == 0 || !together))
-			bundle = ++layout->bundle;
+		if (layout->multiplex && !slot->tag && (i == 0 || !together))
+			tag = ++layout->last_tag;
 		terms[i] = may_share ? shared_tally(layout, event) : NULL;
 		if (!terms[i])
-			status = open_tally(layout, event, &slot->sampling, bundle, &terms[i]);
+			status = open_tally(layout, event, &slot->sampling, tag, &terms[i]);
 		if (status != EVFIT_OK && strcmp(event->name, recipe->name) != 0)
 			refusal_about(event->name);
 	}
 	if (status == EVFIT_OK)
 		status = trial_run(layout);
 	if (status != EVFIT_OK)
-		undo(layout, layout->serial);
+		layout_undo(layout, layout->serial);
 	return status;
 }
 
 static bool make_room(struct layout *layout, size_t index)
 {
-	struct binding *bindings;
+	struct slot_counters *slots;
 
-	if (index < layout->binding_count)
+	if (index < layout->slot_count)
 		return true;
-	bindings = array_reserve(layout->bindings, layout->binding_count, index + 1,
-				 sizeof(*bindings));
-	if (!bindings)
+	slots = array_reserve(layout->slots, layout->slot_count, index + 1, sizeof(*slots));
+	if (!slots)
 		return false;
-	memset(bindings + layout->binding_count, 0,
-	       (index + 1 - layout->binding_count) * sizeof(*bindings));
-	layout->bindings = bindings;
+	memset(slots + layout->slot_count, 0, (index + 1 - layout->slot_count) * sizeof(*slots));
+	layout->slots = slots;
 	return true;
+}
+
+/* Whether, as long as it misses no time, its value is what its one counter has risen by. */
+static bool is_plain(const struct tally *tally)
+{
+	const bool may_be_throttled =
+		tally->sampling.period && !tally->sampler && tally->counters[0]->group->key.pmu;
+
+	return tally->count == 1 && !tally->multiplexed && !tally->event->parts[0].gauge &&
+	       !may_be_throttled;
+}
+
+void layout_empty_slot(struct layout *layout, size_t index)
+{
+	free(layout->slots[index].terms);
+	layout->slots[index] = (struct slot_counters){ .terms = NULL };
 }
 
 int layout_add(struct layout *layout, size_t index, const struct slot *slot)
@@ -236,7 +245,7 @@ int layout_add(struct layout *layout, size_t index, const struct slot *slot)
 	if (!terms)
 		return refuse_memory();
 	status = open_terms(layout, slot, true, terms);
-	if (status == EVFIT_ECONFLICT && layout->multiplex && recipe->term_count > 1)
+	if (status == EVFIT_ECONFLICT && layout->multiplex && !slot->tag && recipe->term_count > 1)
 		status = open_terms(layout, slot, false, terms);
 	if (status != EVFIT_OK) {
 		free(terms);
@@ -244,10 +253,10 @@ int layout_add(struct layout *layout, size_t index, const struct slot *slot)
 	}
 	if (slot->sampling.period)
 		terms[0]->slot = (int)index;
-	layout->bindings[index].terms = terms;
-	if (!recipe->formula && terms[0]->count == 1)
-		layout->bindings[index].plain = terms[0]->counters[0];
-	if (index >= layout->binding_count)
-		layout->binding_count = index + 1;
+	layout->slots[index].terms = terms;
+	if (!recipe->formula && is_plain(terms[0]))
+		layout->slots[index].plain = terms[0]->counters[0];
+	if (index >= layout->slot_count)
+		layout->slot_count = index + 1;
 	return EVFIT_OK;
 }

@@ -1,10 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* Sampled events: their rings, the signal that announces a record, and the drain. */
-#include <errno.h>
-#include <sys/ioctl.h>
-
-#include "base/error.h"
 #include "base/process.h"
+#include "base/sized.h"
 #include "set/set.h"
 
 #define EACH_RING_PAGES 2
@@ -75,33 +72,16 @@ int overflow_arm(struct layout *layout, struct tally *tally)
 	return status == EVFIT_OK && paced ? open_pacer(layout, tally) : status;
 }
 
-/* Setting the period, even to what it was, drops what is left of the last one. */
-static int restart_period(const struct counter *counter)
-{
-	uint64_t period = counter->fit.attr.sample_period;
-
-	if (ioctl(counter->fd, PERF_EVENT_IOC_PERIOD, &period) != 0)
-		return refuse_errno(errno, "restarting the overflow period");
-	return EVFIT_OK;
-}
-
 int overflow_restart(struct layout *layout)
 {
 	int status = EVFIT_OK;
 
 	for (struct tally *tally = layout->sampled; tally; tally = tally->next_sampled) {
-		tally->lost = 0;
 		tally->throttled = false;
 		if (status == EVFIT_OK && tally->pacer)
-			status = restart_period(tally->pacer);
-		for (size_t i = 0; status == EVFIT_OK && i < tally->count; i++) {
-			struct ring *ring = &tally_sampler(tally, i)->ring;
-
-			ring_begin(ring); /* a trial run may have left records */
-			ring->tail = ring->end;
-			ring_release(ring);
-			status = restart_period(tally_sampler(tally, i));
-		}
+			status = counter_restart_sampling(tally->pacer);
+		for (size_t i = 0; status == EVFIT_OK && i < tally->count; i++)
+			status = counter_restart_sampling(tally_sampler(tally, i));
 	}
 	return status;
 }
@@ -122,50 +102,74 @@ bool evfit_set_begin_drain(struct evfit_set *set, enum evfit_delivery delivery)
 	return waiting;
 }
 
-static bool next_sample(struct tally *tally, struct counter *counter,
-			struct evfit_overflow *overflow)
+/* Returns the next sample's record, having taken note of the others. */
+static const struct perf_event_header *next_sample(const struct evfit_set *set, struct tally *tally,
+						   struct counter *counter,
+						   struct lost_record *scratch)
 {
-	uint64_t scratch[sizeof(struct lost_record) / sizeof(uint64_t)];
 	const struct perf_event_header *record;
-	bool found = false;
 
-	while (!found && (record = ring_next(&counter->ring, scratch, sizeof(scratch)))) {
-		const uint64_t *words = (const uint64_t *)(const void *)(record + 1);
-
-		found = record->type == PERF_RECORD_SAMPLE &&
-			record->size >= sizeof(struct sample_record);
-		if (found)
-			*overflow = (struct evfit_overflow){
-				.slot = tally->slot,
-				.ip = words[0],
-				.in_user = (record->misc & PERF_RECORD_MISC_CPUMODE_MASK) ==
-					   PERF_RECORD_MISC_USER,
-			};
-		else if (record->type == PERF_RECORD_LOST &&
-			 record->size >= sizeof(struct lost_record))
-			tally->lost += words[1];
-		else if (record->type == PERF_RECORD_THROTTLE)
+	while ((record =
+			ring_next(&counter->ring, (uint64_t *)(void *)scratch, sizeof(*scratch)))) {
+		if (record->type == PERF_RECORD_SAMPLE &&
+		    record->size >= sizeof(struct sample_record))
+			break;
+		if (record->type == PERF_RECORD_LOST && record->size >= sizeof(struct lost_record))
+			counter->lost += ((const struct lost_record *)(const void *)record)->lost;
+		if (record->type == PERF_RECORD_THROTTLE) {
 			tally->throttled = true;
-		ring_release(&counter->ring);
+			tally->throttled_reset = set->resets;
+		}
 	}
-	return found;
+	return record;
+}
+
+/* Returns the counter that gave the overflow, or NULL if none waits. */
+static struct counter *take_overflow(struct evfit_set *set, enum evfit_delivery delivery,
+				     struct evfit_overflow *overflow)
+{
+	for (struct tally *tally = first_sampled(set); tally; tally = tally->next_sampled) {
+		for (size_t i = 0; tally->sampling.delivery == delivery && i < tally->count; i++) {
+			struct counter *counter = tally_sampler(tally, i);
+			struct lost_record scratch;
+			const struct sample_record *sample =
+				(const void *)next_sample(set, tally, counter, &scratch);
+
+			if (sample)
+				*overflow = (struct evfit_overflow){
+					.ip = sample->ip,
+					.slot = tally->slot,
+					.in_user = (sample->header.misc &
+						    PERF_RECORD_MISC_CPUMODE_MASK) ==
+						   PERF_RECORD_MISC_USER,
+				};
+			ring_release(&counter->ring);
+			if (sample)
+				return counter;
+		}
+	}
+	return NULL;
 }
 
 bool evfit_set_next_overflow(struct evfit_set *set, enum evfit_delivery delivery,
-			     struct evfit_overflow *overflow)
+			     struct evfit_overflow *overflow, size_t size)
 {
-	for (struct tally *tally = first_sampled(set); tally; tally = tally->next_sampled)
-		for (size_t i = 0; tally->sampling.delivery == delivery && i < tally->count; i++)
-			if (next_sample(tally, tally_sampler(tally, i), overflow))
-				return true;
-	return false;
+	struct evfit_overflow found;
+
+	if (size == sizeof(found))
+		return take_overflow(set, delivery, overflow) != NULL;
+	if (!take_overflow(set, delivery, &found))
+		return false;
+	copy_sized(overflow, size, &found, sizeof(found));
+	return true;
 }
 
 void evfit_set_drop_overflows(struct evfit_set *set, enum evfit_delivery delivery)
 {
 	struct evfit_overflow overflow;
+	struct counter *counter;
 
 	evfit_set_begin_drain(set, delivery);
-	while (evfit_set_next_overflow(set, delivery, &overflow))
-		set->layout.bindings[overflow.slot].terms[0]->lost++;
+	while ((counter = take_overflow(set, delivery, &overflow)))
+		counter->lost++;
 }

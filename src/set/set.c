@@ -2,11 +2,13 @@
 /* A set's contents and options, and how they change without harm on failure. */
 #include "set/set.h"
 
+#include <signal.h>
 #include <stdlib.h>
 
 #include "base/array.h"
 #include "base/error.h"
 #include "base/process.h"
+#include "base/sized.h"
 
 static int read_options(const struct evfit_options *options, struct target *target, bool *multiplex)
 {
@@ -45,8 +47,10 @@ void evfit_set_free(struct evfit_set *set)
 		return;
 	/* A forked child's copies of the descriptors would keep the events, and their signals,
 	 * alive. */
-	if (set->running)
-		evfit_set_stop(set);
+	for (const struct group *group = set->layout.groups; group && set->running;
+	     group = group->next)
+		if (set->layout.process == process_generation && group_is_open(group))
+			group_switch(group, false);
 	layout_clear(&set->layout);
 	for (size_t i = 0; i < set->slot_count; i++)
 		recipe_free(set->slots[i].recipe);
@@ -74,6 +78,8 @@ static void forget_runs(struct evfit_set *set)
 	set->sole = NULL;
 	set->fast_thread = 0;
 	set->has_run = false;
+	set->takes_turns = false;
+	set->frozen = false;
 }
 
 static void close_events(struct evfit_set *set)
@@ -112,10 +118,29 @@ int set_reopen(struct evfit_set *set)
 	return status;
 }
 
-int set_make_usable(struct evfit_set *set)
+static int require_no_descendants(const struct evfit_set *set)
 {
-	return set->closed || set->layout.process != process_generation ? set_reopen(set)
-									: EVFIT_OK;
+	/* A forked child has no use for what its parent counts. */
+	if (set->layout.target.pid == 0 && set->layout.process != process_generation)
+		return EVFIT_OK;
+	return descendants_require_none(&set->layout.descendants);
+}
+
+int set_renew(struct evfit_set *set)
+{
+	const int status = require_no_descendants(set);
+
+	return status == EVFIT_OK ? set_reopen(set) : status;
+}
+
+int set_follow_caller(struct evfit_set *set)
+{
+	const struct layout *layout = &set->layout;
+
+	if (set->closed || layout->process != process_generation ||
+	    (layout->target.pid == 0 && layout->thread_serial != thread_serial()))
+		return set_renew(set);
+	return EVFIT_OK;
 }
 
 /* Ends a change that failed: whatever it closed opens again, as it was. */
@@ -148,8 +173,7 @@ static int require_samples_reachable(const struct slot *slot, const struct targe
 	if (!slot->recipe || !slot->sampling.period || (!target->inherit && target->pid == 0))
 		return EVFIT_OK;
 	return evfit_refuse(
-		EVFIT_EUNSUPPORTED,
-		"give each thread a set of its own, or pass PAPI_OVERFLOW_FORCE_SW",
+		EVFIT_EUNSUPPORTED, "give each thread a set of its own",
 		"%.100s: overflow works in the calling thread only, not with inherit or "
 		"attach",
 		slot->recipe->name);
@@ -165,6 +189,8 @@ int evfit_set_configure(struct evfit_set *set, const struct evfit_options *optio
 		status = read_options(options, &target, &multiplex);
 	for (size_t i = 0; status == EVFIT_OK && i < set->slot_count; i++)
 		status = require_samples_reachable(&set->slots[i], &target);
+	if (status == EVFIT_OK && target.inherit && target.pid == set->layout.target.pid)
+		status = require_no_descendants(set);
 	if (status == EVFIT_OK)
 		status = rebuild(set, target, multiplex);
 	return status == EVFIT_OK ? status : give_up(set, status);
@@ -185,47 +211,48 @@ static int free_slot(struct evfit_set *set)
 	return (int)set->slot_count++;
 }
 
-/* A group counts one task, and a set the thread that added to it last. */
-static int follow_this_thread(struct evfit_set *set)
+static int prepare_to_add(struct evfit_set *set)
 {
-	if (set->layout.target.pid == 0 && set->layout.thread_serial != thread_serial())
-		return set_reopen(set);
-	return set_make_usable(set);
+	int status = set_require_stopped(set);
+
+	if (status == EVFIT_OK)
+		status = set_follow_caller(set);
+	if (status != EVFIT_OK)
+		return status;
+	return set->layout.has_leftovers ? set_renew(set) : require_no_descendants(set);
 }
 
-/* Takes over the recipe. */
-static int add_recipe(struct evfit_set *set, struct recipe *recipe)
+static int add_slot(struct evfit_set *set, const char *name, uint32_t tag)
 {
-	const struct slot slot = { .recipe = recipe };
+	struct slot slot = { .tag = tag };
 	const int index = free_slot(set);
-	int status = index < 0 ? index : follow_this_thread(set);
+	int status = index < 0 ? index : recipe_new(name, &slot.recipe);
 
 	if (status == EVFIT_OK)
 		status = layout_add(&set->layout, (size_t)index, &slot);
-	/* A context switch can swap an inherited group into a child, where nothing can join it. */
-	if (status == EVFIT_ECONFLICT && set->layout.target.inherit && set_reopen(set) == EVFIT_OK)
-		status = layout_add(&set->layout, (size_t)index, &slot);
 	if (status != EVFIT_OK) {
-		recipe_free(recipe);
-		return status;
+		recipe_free(slot.recipe);
+		return refusal_about(name);
 	}
 	set->slots[index] = slot;
 	forget_runs(set);
 	return index;
 }
 
+static void empty_slot(struct evfit_set *set, int slot)
+{
+	if ((size_t)slot < set->layout.slot_count)
+		layout_empty_slot(&set->layout, (size_t)slot);
+	recipe_free(set->slots[slot].recipe);
+	set->slots[slot] = (struct slot){ .recipe = NULL };
+	forget_runs(set);
+}
+
 int set_add_quietly(struct evfit_set *set, const char *name)
 {
-	struct recipe *recipe = NULL;
-	int result = set_require_stopped(set);
-
 	if (!name)
 		name = "";
-	if (result == EVFIT_OK)
-		result = recipe_new(name, &recipe);
-	if (result == EVFIT_OK)
-		result = add_recipe(set, recipe);
-	return result < 0 ? refusal_about(name) : result;
+	return prepare_to_add(set) == EVFIT_OK ? add_slot(set, name, 0) : refusal_about(name);
 }
 
 int evfit_set_add(struct evfit_set *set, const char *name)
@@ -239,19 +266,56 @@ int evfit_set_add(struct evfit_set *set, const char *name)
 	return slot;
 }
 
+int set_add_group_quietly(struct evfit_set *set, const char *const *names, size_t count, int *slots)
+{
+	const int status = prepare_to_add(set);
+	const uint32_t first_serial = set->layout.serial + 1;
+	const uint32_t tag = USER_GROUP | ++set->user_groups;
+
+	for (size_t i = 0; status == EVFIT_OK && i < count; i++) {
+		const int slot = add_slot(set, names[i] ? names[i] : "", tag);
+
+		if (slot < 0) {
+			while (i > 0)
+				empty_slot(set, slots[--i]);
+			layout_undo(&set->layout, first_serial);
+			return slot;
+		}
+		slots[i] = slot;
+	}
+	return status;
+}
+
+int evfit_set_add_group(struct evfit_set *set, const char *const *names, size_t count, int *slots)
+{
+	const int status = set_add_group_quietly(set, names, count, slots);
+
+	if (status != EVFIT_OK)
+		evfit_log_refusal();
+	for (size_t i = 0; status == EVFIT_OK && i < count; i++)
+		set_log_decision(set, slots[i]);
+	return status;
+}
+
+/* Whether a formula's terms fit together depends on the set, and on the moment of the add. */
 int set_try(struct evfit_set *set, const char *name)
 {
 	struct recipe *recipe = NULL;
 	int status = recipe_new(name, &recipe);
 
-	if (status == EVFIT_OK && !recipe->formula) {
-		status = layout_check(&set->layout, recipe->terms[0]);
-	} else if (status == EVFIT_OK) {
-		status = layout_add(&set->layout, 0, &(struct slot){ .recipe = recipe });
-		layout_clear(&set->layout);
-	}
+	for (size_t i = 0; status == EVFIT_OK && i < recipe->term_count; i++)
+		if (layout_check(&set->layout, recipe->terms[i]) != EVFIT_OK)
+			status = refusal_about(recipe->terms[i]->name);
 	recipe_free(recipe);
 	return status == EVFIT_OK ? status : refusal_about(name);
+}
+
+static bool is_empty(const struct evfit_set *set)
+{
+	for (size_t i = 0; i < set->slot_count; i++)
+		if (set->slots[i].recipe)
+			return false;
+	return true;
 }
 
 /* Closing just its counters would not do: a forked child's copies keep them in their group. */
@@ -261,33 +325,59 @@ int evfit_set_remove(struct evfit_set *set, int slot)
 
 	if (status != EVFIT_OK)
 		return status;
-	recipe_free(set->slots[slot].recipe);
-	set->slots[slot] = (struct slot){ .recipe = NULL };
-	set_reopen(set);
+	empty_slot(set, slot);
+	if (is_empty(set) || require_no_descendants(set) == EVFIT_OK)
+		set_reopen(set);
+	else
+		set->layout.has_leftovers = true;
 	return EVFIT_OK;
 }
 
-int evfit_set_sample(struct evfit_set *set, int slot, const struct evfit_sampling *sampling)
+static int read_overflow_options(const struct evfit_overflow_options *given,
+				 struct evfit_overflow_options *sampling)
 {
-	int status = set->running ? set_require_stopped(set) : set_check_slot(set, slot);
-	struct evfit_sampling before;
+	*sampling = (struct evfit_overflow_options){ .period = 0 };
+	if (!given)
+		return EVFIT_OK;
+	copy_sized(sampling, sizeof(*sampling), given, given->size);
+	if (given->size >= sizeof(*sampling) && sampling->delivery <= EVFIT_DELIVER_BATCHED &&
+	    (!sampling->period || (sampling->signal > 0 && sampling->signal <= SIGRTMAX)))
+		return EVFIT_OK;
+	return evfit_refuse(EVFIT_EINVALID, "zero the options, then set their size and a signal",
+			    "the overflow options have a wrong size, delivery or signal");
+}
+
+static int start_sampling(struct evfit_set *set, const struct slot *slot)
+{
+	const int status = require_samples_reachable(slot, &set->layout.target);
 
 	if (status != EVFIT_OK)
 		return status;
-	if (sampling->period && set->slots[slot].recipe->formula)
-		return evfit_refuse(EVFIT_EUNSUPPORTED,
-				    "sample one of its terms, or pass PAPI_OVERFLOW_FORCE_SW",
-				    "%.100s: a formula cannot overflow",
-				    set->slots[slot].recipe->name);
+	if (slot->recipe->formula)
+		return evfit_refuse(EVFIT_EUNSUPPORTED, "sample one of its terms",
+				    "%.100s: a formula cannot overflow", slot->recipe->name);
+	return rebuild(set, set->layout.target, set->layout.multiplex);
+}
+
+int evfit_set_overflow(struct evfit_set *set, int slot,
+		       const struct evfit_overflow_options *options)
+{
+	int status = set->running ? set_require_stopped(set) : set_check_slot(set, slot);
+	struct evfit_overflow_options sampling;
+	struct evfit_overflow_options before;
+
+	if (status == EVFIT_OK)
+		status = read_overflow_options(options, &sampling);
+	if (status != EVFIT_OK)
+		return status;
 	before = set->slots[slot].sampling;
-	set->slots[slot].sampling = *sampling;
-	if (!sampling->period) {
-		set_reopen(set);
+	set->slots[slot].sampling = sampling;
+	if (!sampling.period) {
+		if (before.period)
+			set_reopen(set);
 		return EVFIT_OK;
 	}
-	status = require_samples_reachable(&set->slots[slot], &set->layout.target);
-	if (status == EVFIT_OK)
-		status = rebuild(set, set->layout.target, set->layout.multiplex);
+	status = start_sampling(set, &set->slots[slot]);
 	if (status != EVFIT_OK) {
 		set->slots[slot].sampling = before;
 		return give_up(set, status);

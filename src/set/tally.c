@@ -2,6 +2,8 @@
 /* A tally: the counters of one event, and the arithmetic that makes them one count. */
 #include "set/tally.h"
 
+#include "base/error.h"
+
 uint64_t interval_scale(struct interval interval)
 {
 	long double scaled;
@@ -16,27 +18,37 @@ uint64_t interval_scale(struct interval interval)
 	return scaled < 0x1p63L ? (uint64_t)scaled : INT64_MAX;
 }
 
-/* A user-space reading may be a little ahead of the read() that follows it. */
-static uint64_t rise(uint64_t from, uint64_t to)
-{
-	return to > from ? to - from : 0;
-}
-
-static struct interval counter_interval(const struct counter *counter, enum moment since)
-{
-	const struct times *times = counter->group->times;
-	const uint64_t running = rise(times[since].running, times[NOW].running);
-
-	return (struct interval){
-		.count = rise(counter_at(counter, since), counter_at(counter, NOW)),
-		.enabled = running + rise(times[since].missed, times[NOW].missed),
-		.running = running,
-	};
-}
-
 static bool counts_in_parallel(const struct tally *tally)
 {
 	return tally->event->parts[0].whole_cpu;
+}
+
+static bool is_gauge(const struct tally *tally)
+{
+	return tally->event->parts[0].gauge;
+}
+
+static bool was_evicted(const struct tally *tally)
+{
+	for (size_t i = 0; i < tally->count; i++)
+		if (tally->counters[i]->group->evicted ||
+		    (tally->timekeepers && tally->timekeepers[i]->group->evicted))
+			return true;
+	return false;
+}
+
+/* The kernel's times do not tell waiting for a counter from running on another CPU. */
+static struct interval part_interval(const struct tally *tally, size_t part, enum moment since)
+{
+	struct interval interval = counter_interval(tally->counters[part], since);
+
+	if (tally->timekeepers) {
+		const uint64_t there = counter_interval(tally->timekeepers[part], since).running;
+
+		if (there < interval.enabled)
+			interval.enabled = interval.running + rise(interval.running, there);
+	}
+	return interval;
 }
 
 /*
@@ -45,17 +57,16 @@ static bool counts_in_parallel(const struct tally *tally)
  */
 struct interval tally_interval(const struct tally *tally, enum moment since)
 {
-	struct interval sum = counter_interval(tally->counters[0], since);
+	struct interval sum = part_interval(tally, 0, since);
 
-	for (size_t i = 0; i < tally->count; i++)
-		if (tally->counters[i]->group->evicted)
-			return (struct interval){ .enabled = 1 };
+	if (was_evicted(tally))
+		return (struct interval){ .enabled = 1 };
 	for (size_t i = 1; i < tally->count; i++) {
-		const struct interval part = counter_interval(tally->counters[i], since);
+		const struct interval part = part_interval(tally, i, since);
 
 		sum.count += part.count;
 		sum.running += part.running;
-		if (counts_in_parallel(tally))
+		if (counts_in_parallel(tally) || tally->timekeepers)
 			sum.enabled += part.enabled;
 		else if (part.enabled < sum.enabled)
 			sum.enabled = part.enabled;
@@ -63,38 +74,116 @@ struct interval tally_interval(const struct tally *tally, enum moment since)
 	return sum;
 }
 
-uint64_t tally_estimate(const struct tally *tally, enum moment since)
+/* How long it has been enabled since a moment, if it never ran in that time; otherwise 0. */
+static uint64_t time_starved(const struct tally *tally, enum moment since)
 {
 	struct interval interval = tally_interval(tally, since);
+
+	/* One package's count would pass for that of all. */
+	for (size_t i = 0; counts_in_parallel(tally) && interval.running > 0 && i < tally->count;
+	     i++)
+		interval = part_interval(tally, i, since);
+	return interval.running == 0 && !tally->partial ? interval.enabled : 0;
+}
+
+bool tally_is_unknown(const struct tally *tally, enum moment since)
+{
+	return time_starved(tally, since) > 0 && tally->history[since].sum.running == 0;
+}
+
+/* A gauge's counts are its levels. The driver gives -1 where it has none. */
+static int64_t level_of(const struct tally *tally)
+{
+	int64_t sum = 0;
+
+	for (size_t i = 0; sum >= 0 && i < tally->count; i++) {
+		const int64_t level = (int64_t)counter_at(tally->counters[i], NOW);
+
+		sum = level < 0 ? level : sum + level;
+	}
+	return sum;
+}
+
+int tally_check(const struct tally *tally, uint32_t reset)
+{
+	const uint64_t starved = time_starved(tally, AT_RESET);
+
+	if (was_evicted(tally) || (starved > 0 && !tally->multiplexed))
+		return evfit_refuse(
+			EVFIT_ENOTCOUNTED, "stop the other user of the PMU, or use fewer events",
+			"it was not counted: another user of the PMU, such as a monitoring "
+			"daemon or `perf -a`, held the counters");
+	if (starved > 0 && starved + tally->history[AT_RESET].waited > tally->patience)
+		return evfit_refuse(
+			EVFIT_ENOTCOUNTED, "stop the other user of the PMU, or use fewer events",
+			"it was not counted: it has missed all its turns on the counters, which "
+			"another user of the PMU holds");
+	if (tally->throttled && tally->throttled_reset == reset && !tally->sampler)
+		return evfit_refuse(
+			EVFIT_ENOTCOUNTED,
+			"choose a longer period, or raise sysctl "
+			"kernel.perf_event_max_sample_rate",
+			"the kernel throttled its samples, and stopped its count meanwhile");
+	if (is_gauge(tally) && level_of(tally) < 0)
+		return evfit_refuse(EVFIT_ENOTCOUNTED, "read it again",
+				    "the sensor has no valid reading");
+	return EVFIT_OK;
+}
+
+/*
+ * An interval that is shorter than the kernel's turns falls wholly inside or outside one. Were
+ * those outside to read 0, a profiler that adds them up would get the unscaled count.
+ */
+static uint64_t estimate_with_history(struct interval interval, struct interval past)
+{
+	struct interval longer = past;
+
+	/* The time before its first turn could be given no value, so that turn makes up for it. */
+	if (past.running == 0)
+		interval.enabled += past.enabled;
+	if (interval.running > 0 || past.running == 0)
+		return interval_scale(interval);
+	/* What the whole estimate rises by, so that fractions of an event add up too. */
+	longer.enabled += interval.enabled;
+	return rise(interval_scale(past), interval_scale(longer));
+}
+
+uint64_t tally_estimate(const struct tally *tally, enum moment since)
+{
+	const struct interval interval = tally_interval(tally, since);
+	const struct interval past = tally->history[since].sum;
 	uint64_t sum = 0;
 
-	if (tally->partial || interval.running >= interval.enabled)
+	if (is_gauge(tally))
+		return (uint64_t)level_of(tally);
+	if (tally->partial)
 		return interval.count;
-	if (counts_in_parallel(tally) && interval.running > 0) {
-		for (size_t i = 0; i < tally->count; i++)
-			sum += interval_scale(counter_interval(tally->counters[i], since));
-		return sum;
-	}
-	/*
-	 * Intervals shorter than the kernel's turns fall wholly inside or outside them. Were those
-	 * outside to read 0, a profiler that adds them up would get the unscaled count. They get
-	 * what the run's estimate rose by, so that fractions of an event add up too.
-	 */
-	if (interval.running == 0 && tally->multiplexed) {
-		const struct interval run = tally_interval(tally, AT_START);
-		const struct interval before = { run.count, rise(interval.enabled, run.enabled),
-						 run.running };
+	if (!counts_in_parallel(tally) || tally->count == 1 || time_starved(tally, since) > 0)
+		return estimate_with_history(interval, past);
+	for (size_t i = 0; i < tally->count; i++)
+		sum += interval_scale(part_interval(tally, i, since));
+	return sum;
+}
 
-		return rise(interval_scale(before), interval_scale(run));
-	}
-	return interval_scale(interval);
+void tally_remember(struct tally *tally)
+{
+	const struct interval last = tally_interval(tally, AT_RESET);
+	struct history *history = &tally->history[AT_RESET];
+
+	history->sum.count += last.count;
+	history->sum.enabled += last.enabled;
+	history->sum.running += last.running;
+	history->waited = last.running > 0 ? 0 : history->waited + last.enabled;
+	/* That time was refused, so nothing is owed for it. */
+	if (history->sum.running == 0 && history->waited > tally->patience)
+		history->sum.enabled = 0;
 }
 
 uint64_t tally_read(struct tally *tally, uint32_t reset)
 {
 	const uint64_t estimate = tally_estimate(tally, AT_RESET);
 
-	if (tally->highest_reset != reset || estimate > tally->highest) {
+	if (tally->highest_reset != reset || estimate > tally->highest || is_gauge(tally)) {
 		tally->highest = estimate;
 		tally->highest_reset = reset;
 	}

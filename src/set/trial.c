@@ -15,7 +15,7 @@
 
 static bool is_core_group(const struct group *group)
 {
-	return group->lane.pmu && group->lane.pmu->kind == PMU_CORE;
+	return group->key.pmu && group->key.pmu->kind == PMU_CORE;
 }
 
 static bool has_grown(const struct layout *layout, const struct group *group)
@@ -27,39 +27,41 @@ static bool can_run_here(const struct group *group)
 {
 	const int here = sched_getcpu();
 
-	if (group->lane.pid == -1)
+	if (group->key.pid == -1)
 		return true;
-	return group->lane.pid == 0 && (group->lane.cpu < 0 || group->lane.cpu == here) &&
-	       pmu_serves_cpu(group->lane.pmu, here);
+	return group->key.pid == 0 && (group->key.cpu < 0 || group->key.cpu == here) &&
+	       pmu_serves_cpu(group->key.pmu, here);
 }
 
 static bool is_on_trial(const struct layout *layout, const struct group *group)
 {
-	return is_core_group(group) && group->lane.pid <= 0 && !layout->target.on_exec &&
+	return is_core_group(group) && group->key.pid <= 0 && !layout->target.on_exec &&
 	       (!layout->multiplex || has_grown(layout, group));
 }
 
 /* A group that cannot be run from here must at least leave room for the watchdog's cycles. */
-static int leave_room_for_watchdog(const struct group *group)
+static int leave_room_for_watchdog(const struct layout *layout, const struct group *group)
 {
-	struct fit spare = group->members[0]->fit;
+	const struct request cycles = cycles_beside(&group->members[0]->fit);
+	struct fit spare;
 	int fd;
 
-	if (group->count < 2 || evfit_settings().nmi_watchdog != 1)
+	if (group->count < 2 || evfit_settings().watchdog_counters == 0 ||
+	    policy_fit(&cycles, &layout->target, &spare) != EVFIT_OK)
 		return EVFIT_OK;
-	spare.attr.type = PERF_TYPE_HARDWARE;
-	spare.attr.config = pmu_is_core_type(spare.pmu)
-				    ? (uint64_t)spare.pmu->id.type << EXTENDED_TYPE_SHIFT
-				    : 0;
-	spare.attr.config1 = 0;
-	spare.attr.config2 = 0;
-	spare.attr.precise_ip = 0;
-	spare.attr.freq = 0;
-	spare.attr.sample_period = 0;
 	fd = policy_open_plain(&spare, group->members[0]->fd);
 	if (fd >= 0)
 		close(fd);
 	return fd < 0 ? fd : EVFIT_OK;
+}
+
+/* The kernel found room for the add on an empty PMU. If it ran alone, the set is not to blame. */
+static int refuse_starved(const struct layout *layout, const struct group *starved)
+{
+	for (const struct group *group = layout->groups; group; group = group->next)
+		if (is_on_trial(layout, group) && group->members[0]->serial != layout->serial)
+			return refuse_crowded(&starved->members[0]->fit);
+	return refuse_busy(&starved->members[0]->fit);
 }
 
 static int64_t thread_time(void)
@@ -100,7 +102,7 @@ static int await_running(struct layout *layout)
 	deadline = thread_time() + PATIENCE_NS;
 	while (status == EVFIT_OK && steady < STEADY_WINDOWS) {
 		if (steady == 0 && thread_time() > deadline)
-			return refuse_crowded(&last_starved->members[0]->fit);
+			return refuse_starved(layout, last_starved);
 		status = watch(layout, &starved);
 		steady = starved ? 0 : steady + 1;
 		last_starved = starved ? starved : last_starved;
@@ -150,8 +152,8 @@ int trial_run(struct layout *layout)
 		runs = is_on_trial(layout, group) && can_run_here(group);
 		worth_running = worth_running || runs;
 		/* The thread may move to the other core type before its trial is judged. */
-		if (!runs || pmu_is_core_type(group->lane.pmu))
-			status = leave_room_for_watchdog(group);
+		if (!runs || pmu_is_core_type(group->key.pmu))
+			status = leave_room_for_watchdog(layout, group);
 		if (status != EVFIT_OK)
 			return status;
 	}

@@ -102,6 +102,12 @@ static int try_every_pmu(struct event *event)
 	return refuse(event, ENOENT, event->rule ? event->rule : "perf_init_event");
 }
 
+/* Arm's drivers learnt it only in Linux 6.6. */
+static bool takes_extended_type(const struct pmu *pmu)
+{
+	return pmu->driver->flags & EXTENDED_TYPE && !pmu_has(pmu, ".no_extended_type");
+}
+
 static int init_event(struct event *event)
 {
 	struct perf_event_attr *attr = &event->attr;
@@ -117,8 +123,7 @@ static int init_event(struct event *event)
 	for (const struct pmu *pmu; (pmu = pmu_by_type(type)); type = attr->type) {
 		int error;
 
-		if (attr->type != type && type != PERF_TYPE_RAW &&
-		    !(pmu->driver->flags & EXTENDED_TYPE))
+		if (attr->type != type && type != PERF_TYPE_RAW && !takes_extended_type(pmu))
 			return refuse(event, ENOENT, "perf_init_event");
 		error = try_init_event(event, pmu);
 		/* A driver hands an event on by changing its type. */

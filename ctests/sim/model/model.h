@@ -27,7 +27,7 @@
 	})
 
 enum {
-	MAX_PMUS = 16,
+	MAX_PMUS = 32,
 	MAX_NAME = 64,
 	MAX_CACHE_EVENTS = 42,
 	MAX_GROUP = 2048 /* a group's read() is limited to 16 KiB */
@@ -86,6 +86,7 @@ struct event {
 	bool open;
 	bool enabled;
 	bool takes_counter;
+	bool is_gauge;	 /* it reads its PMU's file .level */
 	int generic;	 /* the generic event that it amounts to, or -1 */
 	uint64_t weight; /* events for each page fault */
 	double share;	 /* of its enabled time, for which its group now runs */

@@ -42,6 +42,9 @@ static void rewrite_times(struct event *event, uint64_t format, uint64_t *word, 
 static void rewrite_count(struct event *event, uint64_t *word)
 {
 	advance(&event->count, word, 0, (double)event->weight * event->share);
+	/* msr_event_update() sets the count, and does not add to it. */
+	if (event->is_gauge)
+		*word = (uint64_t)pmu_number(event->pmu, ".level");
 }
 
 /* perf_read_one() and perf_read_group() give the layouts. */

@@ -36,7 +36,8 @@ static struct demand standing_demand(const struct event *leader, const struct pm
 {
 	struct demand demand = { .pmu = pmu };
 
-	if (setting("nmi_watchdog"))
+	/* POWER's has a timer of its own: HAVE_HARDLOCKUP_DETECTOR_ARCH. */
+	if (setting("nmi_watchdog") && pmu->driver != &power_driver)
 		want(&demand, PERF_COUNT_HW_CPU_CYCLES);
 	for (const struct event *other = NULL; (other = event_after(other));)
 		if (other != leader && other->attr.pinned && competes(other, leader))

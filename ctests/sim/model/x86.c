@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // Intel's and AMD's core PMUs, and the msr and RAPL PMUs: arch/x86/events.
+#include <string.h>
+
 #include "model.h"
 
 enum {
 	EVENT_AND_UMASK = 0xffff,
+	ANY_THREAD = 1 << 21,
 	INSTRUCTIONS = 0x00c0,
 	MEM_LOADS = 0x01cd,
 	MEM_LOADS_AUX = 0x8203,
@@ -16,7 +19,8 @@ enum msr_counter {
 	MSR_TSC,
 	MSR_APERF,
 	MSR_MPERF,
-	MSR_SMI = 4
+	MSR_SMI = 4,
+	MSR_THERMAL_MARGIN = 7
 };
 
 static uint64_t smm_cycles(void)
@@ -87,10 +91,28 @@ static int check_mem_loads_aux(struct event *event)
 	return refuse(event, ENODATA, "intel_pmu_hw_config");
 }
 
+/* It counts the core's other thread too, which may run anybody's program. */
+static int check_any_thread(struct event *event)
+{
+	if (event->attr.type == event->pmu->type && event->attr.config & ANY_THREAD &&
+	    setting("paranoid") > 0 && !is_perfmon_capable())
+		return refuse(event, EACCES, "intel_pmu_hw_config");
+	return 0;
+}
+
+/* A hybrid PMU checks an event on its first CPU, and may have none. */
+static int check_has_cpu(struct event *event)
+{
+	if (strcmp(event->pmu->name, "cpu") != 0 && !pmu_has(event->pmu, "cpus"))
+		return refuse(event, ENOMEM, "allocate_fake_cpuc");
+	return 0;
+}
+
 static int intel_event_init(struct event *event)
 {
 	static int (*const checks[])(struct event *) = {
-		hw_config,	check_precise_distribution, check_topdown, check_mem_loads_aux,
+		hw_config,	     check_precise_distribution, check_topdown,
+		check_mem_loads_aux, check_any_thread,		 check_has_cpu,
 		validate_group,
 	};
 	int error = 0;
@@ -135,6 +157,8 @@ static int msr_event_init(struct event *event)
 		event->weight = (uint64_t)SIM_ALL * SIM_CYCLES + smm_cycles();
 	else if (counter == MSR_SMI && pmu_has(event->pmu, "events/smi"))
 		event->weight = (uint64_t)setting("smis");
+	else if (counter == MSR_THERMAL_MARGIN && pmu_has(event->pmu, ".level"))
+		event->is_gauge = true;
 	else
 		return refuse(event, EINVAL, "msr_event_init");
 	return 0;
