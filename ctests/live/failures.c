@@ -6,7 +6,6 @@
 static int set;
 static int minor_faults;
 static const char *new_name;
-static int unchecked_allocations; // the first that a step makes, where PAPI's core would crash
 
 // Runs `step` once for each call of each kind that it makes, failing that call.
 static void fail_each_call_of(void (*prepare)(void), int (*step)(void), void (*check)(void))
@@ -18,8 +17,7 @@ static void fail_each_call_of(void (*prepare)(void), int (*step)(void), void (*c
 	for (enum call_kind kind = 0; kind < CALL_KINDS; kind++) {
 		bool reached = true;
 
-		for (int nth = 1 + (kind == CALL_ALLOCATE) * unchecked_allocations; reached;
-		     nth++) {
+		for (int nth = 1; reached; nth++) {
 			printf("call %d of kind %d\n", nth, kind);
 			set = set_of("perf::PAGE-FAULTS");
 			if (prepare)
@@ -81,7 +79,6 @@ static int add_by_name(void)
 
 static void adding_a_new_name_survives_any_failure(void)
 {
-	unchecked_allocations = 1; // the copy of the name
 	fail_each_call_of(invent_a_name, add_by_name, expect_two_counters);
 }
 

@@ -44,7 +44,8 @@ static void arm_would_ignore_precision(void)
 static void s390_counters_must_exist_and_cannot_interrupt(void)
 {
 	fake_s390();
-	assert_refused(verdict("instructions:period=99999"), EVFIT_EUNSUPPORTED, "cannot interrupt");
+	assert_refused(verdict("instructions:period=99999"), EVFIT_EUNSUPPORTED,
+		       "cannot interrupt");
 	if (evfit_cpumf()->counters)
 		test_skip("this machine's own counter facility would decide the rest");
 	assert_done(verdict("r4"));
