@@ -13,6 +13,11 @@ enum slot_type {
 	ADDED,
 };
 
+enum {
+	MOST_SLOTS = 24,
+	SLOTS_SKIMMED = 6,
+};
+
 struct slot {
 	uint8_t type;
 	uint8_t offset;
@@ -21,7 +26,7 @@ struct slot {
 #define AT(member) offsetof(struct record, member)
 
 /* clang-format off */
-static const struct slot layouts[RECORD_TYPES][24] = {
+static const struct slot layouts[RECORD_TYPES][MOST_SLOTS] = {
 	[RECORD_RUN] = {
 		{ NUMBER, AT(run.started) }, { NUMBER, AT(run.job) }, { OPTIONAL, AT(run.rank) },
 		{ NUMBER, AT(run.pid) }, { TEXT, AT(run.evfit) }, { TEXT, AT(run.host) },
@@ -145,13 +150,21 @@ static void leave_unknown(struct record *record, const struct slot *slot)
 	}
 }
 
-bool decode_record(struct record *record, const uint8_t *bytes, size_t size)
+/* Given a constant layout, it becomes straight code. */
+static inline __attribute__((always_inline)) bool decode_slots(struct record *record,
+							       const struct slot *slots,
+							       size_t count, const uint8_t *at,
+							       size_t size)
 {
-	const uint8_t *at = bytes, *end = bytes + size;
+	const uint8_t *end = at + size;
 
-	for (const struct slot *slot = layouts[record->type]; slot->type; slot++) {
+#pragma GCC unroll 24
+	for (size_t i = 0; i < count; i++) {
+		const struct slot *slot = &slots[i];
 		void *member = (char *)record + slot->offset;
 
+		if (slot->type == NO_MORE_SLOTS)
+			break;
 		if (slot->type <= OPTIONAL) {
 			at = get_number(at, end, member);
 			if (!at)
@@ -171,14 +184,15 @@ bool decode_record(struct record *record, const uint8_t *bytes, size_t size)
 	return true;
 }
 
-bool skim_sample(struct sample_record *sample, const uint8_t *bytes, size_t size)
+bool decode_record(struct record *record, const uint8_t *bytes, size_t size)
 {
-	uint64_t *const members[] = { &sample->time,  &sample->object, &sample->offset,
-				      &sample->place, &sample->source, &sample->access };
-	const uint8_t *at = bytes;
+	if (record->type == RECORD_SAMPLE)
+		return decode_slots(record, layouts[RECORD_SAMPLE], MOST_SLOTS, bytes, size);
+	return decode_slots(record, layouts[record->type], MOST_SLOTS, bytes, size);
+}
 
-	for (size_t i = 0; at && i < sizeof(members) / sizeof(members[0]); i++)
-		at = get_number(at, bytes + size, members[i]);
-	sample->region = 0;
-	return at != NULL;
+bool skim_sample(struct record *record, const uint8_t *bytes, size_t size)
+{
+	record->sample.region = 0;
+	return decode_slots(record, layouts[RECORD_SAMPLE], SLOTS_SKIMMED, bytes, size);
 }

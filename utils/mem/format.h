@@ -172,6 +172,6 @@ size_t encode_record(const struct record *record, uint8_t *bytes);
 /* From the body of a record of `record->type`. Its texts point into `bytes`. */
 bool decode_record(struct record *record, const uint8_t *bytes, size_t size);
 /* Faster, and gives only the members up to `access`. */
-bool skim_sample(struct sample_record *sample, const uint8_t *bytes, size_t size);
+bool skim_sample(struct record *record, const uint8_t *bytes, size_t size);
 
 #endif

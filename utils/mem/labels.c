@@ -13,7 +13,7 @@
 #include "message.h"
 #include "terminal.h"
 
-PRINTF_LIKE(1) static struct label label(const char *format, ...)
+struct label format_label(const char *format, ...)
 {
 	struct label result;
 	va_list arguments;
@@ -137,7 +137,8 @@ const char *kind_label(enum object_kind kind)
 
 struct label count_label(uint64_t count)
 {
-	return label("%s", group_digits(count > INT64_MAX ? INT64_MAX : (int64_t)count).text);
+	return format_label("%s",
+			    group_digits(count > INT64_MAX ? INT64_MAX : (int64_t)count).text);
 }
 
 struct label size_label(uint64_t bytes)
@@ -148,7 +149,7 @@ struct label size_label(uint64_t bytes)
 
 	for (; value >= 1024; unit++)
 		value /= 1024;
-	return label("%.*g %s", value >= 999.5 ? 4 : 3, value, units[unit]);
+	return format_label("%.*g %s", value >= 999.5 ? 4 : 3, value, units[unit]);
 }
 
 struct label duration_label(uint64_t nanoseconds)
@@ -156,8 +157,8 @@ struct label duration_label(uint64_t nanoseconds)
 	const double seconds = (double)nanoseconds / 1e9;
 
 	if (nanoseconds && seconds < 0.9995)
-		return label("%.3g ms", 1000 * seconds);
-	return seconds < 100 ? label("%.3g s", seconds) : label("%.0f s", seconds);
+		return format_label("%.3g ms", 1000 * seconds);
+	return seconds < 100 ? format_label("%.3g s", seconds) : format_label("%.0f s", seconds);
 }
 
 struct label date_label(uint64_t nanoseconds)
@@ -173,6 +174,6 @@ struct label date_label(uint64_t nanoseconds)
 
 struct label rank_label(const struct run_record *run)
 {
-	return run->rank == MISSING ? label("pid %" PRIu64, run->pid)
-				    : label("rank %" PRIu64, run->rank);
+	return run->rank == MISSING ? format_label("pid %" PRIu64, run->pid)
+				    : format_label("rank %" PRIu64, run->rank);
 }

@@ -14,6 +14,7 @@ char *place_label(const struct place_record *place);
 /* A C++ name, or a place's label, without template arguments and parameters. The caller frees it.
  */
 char *short_name(const char *name);
+struct label format_label(const char *format, ...) __attribute__((format(printf, 1, 2)));
 const char *kind_label(enum object_kind kind);
 struct label count_label(uint64_t count);
 struct label size_label(uint64_t bytes);

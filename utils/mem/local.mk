@@ -10,6 +10,9 @@ utils_mem_libmem_la_SOURCES = \
 	utils/mem/record/blocks.c utils/mem/record/blocks.h \
 	utils/mem/record/heap.c utils/mem/record/heap.h \
 	utils/mem/record/heap_queue.c utils/mem/record/heap_queue.h \
+	utils/mem/record/layouts.c utils/mem/record/layouts.h \
+	utils/mem/record/declarations.c utils/mem/record/declarations.h \
+	utils/mem/record/structures.c utils/mem/record/structures.h \
 	utils/mem/record/module.c utils/mem/record/module.h \
 	utils/mem/record/names.c utils/mem/record/names.h \
 	utils/mem/record/nodes.c utils/mem/record/nodes.h \

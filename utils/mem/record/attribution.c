@@ -132,6 +132,8 @@ static void write_sample(struct attribution *attribution, const struct evfit_sam
 	record.place = objects_place(
 		&attribution->objects, code,
 		processes_code_at(&attribution->processes, sample->pid, sample->caller - 1));
+	if (sample->source != EVFIT_SOURCE_FAULT && !(record.flags & SAMPLE_INEXACT))
+		layouts_see(attribution->layouts, sample, code, occupant, record.object);
 	writer_put(attribution->writer, &(struct record){ RECORD_SAMPLE, .sample = record });
 }
 
@@ -162,6 +164,7 @@ void attribution_start(struct attribution *attribution, struct writer *writer, u
 		.writer = writer,
 		.start_time = start_time,
 		.faults_give_pages = faults_give_pages,
+		.layouts = layouts_new(writer),
 		.objects = { writer, &attribution->processes },
 	};
 	nodes_read(&attribution->nodes);
@@ -243,6 +246,7 @@ void attribution_finish(struct attribution *attribution)
 	table_free(&attribution->threads);
 	table_free(&attribution->teams);
 	table_free(&attribution->regions);
+	layouts_finish(attribution->layouts);
 	nodes_free(&attribution->nodes);
 	objects_finish(&attribution->objects);
 	processes_free(&attribution->processes);

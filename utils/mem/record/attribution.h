@@ -3,6 +3,7 @@
 #ifndef MEM_ATTRIBUTION_H
 #define MEM_ATTRIBUTION_H
 
+#include "layouts.h"
 #include "nodes.h"
 #include "objects.h"
 
@@ -12,6 +13,7 @@ struct attribution {
 	bool faults_give_pages; /* and not addresses, as on s390 */
 	struct processes processes;
 	struct objects objects;
+	struct layouts *layouts;
 	struct nodes nodes;
 	struct table threads, teams; /* by tid, and by pid */
 	struct table regions;

@@ -3,8 +3,6 @@
 #include "columns.h"
 
 #include <math.h>
-#include <stdarg.h>
-#include <stdio.h>
 
 #include "base/text.h"
 
@@ -12,17 +10,6 @@ enum {
 	/* With this many, no share is in doubt by more than half a point. */
 	PLENTY_OF_SAMPLES = 40000
 };
-
-struct label format_label(const char *format, ...)
-{
-	struct label result;
-	va_list arguments;
-
-	va_start(arguments, format);
-	vsnprintf(result.text, sizeof(result.text), format, arguments);
-	va_end(arguments);
-	return result;
-}
 
 bool is_ranking(const struct profile *profile)
 {

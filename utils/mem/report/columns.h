@@ -28,7 +28,6 @@ size_t choose_columns(const struct profile *profile, const struct column *chosen
 /* The time that no access explains, as a last row. */
 struct object unexplained_row(const struct profile *profile);
 
-struct label format_label(const char *format, ...) __attribute__((format(printf, 1, 2)));
 bool is_ranking(const struct profile *profile);
 bool shows_first_touches(const struct profile *profile);
 /* As "1.2 s", or "1,200 loads". */

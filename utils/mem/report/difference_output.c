@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "columns.h"
 #include "html.h"
+#include "mem/labels.h"
 #include "message.h"
 #include "terminal.h"
 #include "text.h"

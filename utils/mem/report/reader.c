@@ -145,7 +145,7 @@ static bool decode(const struct reader *reader, struct record *record, size_t si
 	const uint8_t *body = reader->buffer + reader->start + RECORD_HEAD_SIZE;
 
 	if (record->type == RECORD_SAMPLE && reader->skims)
-		return skim_sample(&record->sample, body, size);
+		return skim_sample(record, body, size);
 	return record->type && decode_record(record, body, size);
 }
 

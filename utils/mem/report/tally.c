@@ -5,6 +5,11 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum {
+	/* The first few parts of a list are searched, and most lists have no more. */
+	PARTS_UNINDEXED = 4
+};
+
 int tally_compare(const struct tally *a, const struct tally *b)
 {
 	if (a->weight != b->weight)
@@ -30,18 +35,23 @@ double percent(double part, double whole)
 
 struct tally *parts_get(struct parts *parts, struct table *index, uintptr_t number)
 {
-	if (!parts->count || parts->items[parts->latest].number != number) {
-		const uintptr_t key[] = { (uintptr_t)parts, number };
-		bool added;
-		size_t *position = table_get(index, key, sizeof(key), sizeof(*position), &added);
-
-		if (added) {
-			*position = parts->count;
-			APPEND(parts)->number = number;
-		}
-		parts->latest = *position;
+	for (size_t i = 0; i < parts->count && i < PARTS_UNINDEXED; i++) {
+		if (parts->items[i].number == number)
+			return &parts->items[i].tally;
 	}
-	return &parts->items[parts->latest].tally;
+	size_t position = parts->count;
+
+	if (parts->count >= PARTS_UNINDEXED) {
+		const uintptr_t key[] = { (uintptr_t)parts, number };
+		size_t *known = table_get(index, key, sizeof(key), sizeof(*known), NULL);
+
+		if (!*known)
+			*known = parts->count;
+		position = *known;
+	}
+	if (position == parts->count)
+		APPEND(parts)->number = number;
+	return &parts->items[position].tally;
 }
 
 static int compare_parts(const void *left, const void *right)

@@ -37,7 +37,6 @@ struct part {
 struct parts {
 	struct part *items;
 	size_t count, room;
-	size_t latest;
 };
 
 /* A period of 0 is in no file that evfit wrote, and must not hide the sample. */

@@ -227,6 +227,8 @@ static void add_places(struct entry *entry, const struct object *object)
 
 static void add_fields(struct entry *entry, const struct object *object)
 {
+	double rest = object->tally.weight;
+
 	if (!object->fields.count)
 		return;
 	char *type = short_name(object->type->name);
@@ -244,6 +246,11 @@ static void add_fields(struct entry *entry, const struct object *object)
 			 format_text("%s (%s at offset %" PRIu64 ")", field->name,
 				     size_label(field->size).text, field->offset));
 	}
+	for (size_t i = 0; i < object->fields.count; i++)
+		rest -= object->fields.items[i].weight;
+	if (percent(rest, object->tally.weight) >= NOTABLE_PERCENT)
+		add_item(entry, "fields", percent(rest, object->tally.weight),
+			 format_text("in samples that tell no field"));
 }
 
 static void add_threads(struct entry *entry, const struct object *object)
