@@ -80,8 +80,8 @@ here=$(awk -F '[-,\t]' '/^Cpus_allowed_list/ { print $2 }' /proc/self/status)
 rm -rf reports
 EVFIT_REPORT=reports run taskset -c "$here" "$measurer" plain "page-faults:cpu=$((here == 0))"
 [ "$(getconf _NPROCESSORS_ONLN)" -gt 1 ] || skip 'there is only one CPU'
-check 'an event that never ran is told from a count of 0' reports \
-	'.events[0] | .time_running == 0 and .time_enabled > 0 and any(.notes[]; .rule == "not-counted")'
+check 'an event on a CPU that was never visited says so' reports \
+	'.events[0] | .time_running == 0 and .time_enabled > 0 and any(.notes[]; .rule == "one-cpu")'
 measure_on intel-guest plain PAPI_TOT_INS cycles:P cycles:k
 check 'presets keep their names, and moves and refusals are recorded' reports \
 	'(count("PAPI_TOT_INS") | near(3000000; 60000)) and .refusals[0].name == "cycles:k" and

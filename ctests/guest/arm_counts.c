@@ -156,19 +156,13 @@ static void an_inherited_set_counts_a_child(void)
 }
 
 // The driver opens any event number, and one that the CPU lacks reads 0. sysfs names those it has.
-static void a_preset_that_the_pmu_lacks_is_unavailable_or_labelled(void)
+static void an_event_that_the_core_lacks_is_refused(void)
 {
-	int set = empty_set();
-	struct evfit_decision *decision;
+	const int set = empty_set();
 
-	if (PAPI_add_event(set, PAPI_L1_ICM) != PAPI_OK) {
-		assert_true(*why_unavailable("PAPI_L1_ICM"));
-		return;
-	}
-	assert_ok(evfit_papi_explain(set, PAPI_L1_ICM, &decision));
-	assert_non_null(decision->notes);
-	assert_string_equal(decision->notes->rule, "not-implemented");
-	evfit_decision_free(decision);
+	assert_papi(PAPI_add_event(set, PAPI_L1_ICM), PAPI_ENOEVNT);
+	assert_papi(PAPI_add_named_event(set, "r1"), PAPI_ENOEVNT);
+	assert_contains(last_refusal(), "do not implement");
 }
 
 static const struct test_case cases[] = {
@@ -181,7 +175,7 @@ static const struct test_case cases[] = {
 	TEST(multiplexed_events_are_right_after_a_reset, AS_USER),
 	TEST(each_overflow_is_delivered_in_the_loop, AS_BOTH),
 	TEST(an_inherited_set_counts_a_child, AS_USER),
-	TEST(a_preset_that_the_pmu_lacks_is_unavailable_or_labelled, AS_USER),
+	TEST(an_event_that_the_core_lacks_is_refused, AS_USER),
 };
 
 TEST_MAIN(cases)
