@@ -110,6 +110,7 @@ int child_wait(struct child *child, struct rusage *usage)
 	if (collected < 0)
 		return failure("lost %s: %s", child->program, strerror(errno));
 	fatal_signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+	child->killed = WIFSIGNALED(status);
 	if (WIFEXITED(status))
 		return WEXITSTATUS(status);
 	if (WTERMSIG(status) != SIGINT && WTERMSIG(status) != SIGPIPE)

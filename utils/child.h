@@ -11,6 +11,7 @@ struct child {
 	pid_t pid;
 	int channel;
 	const char *program;
+	bool killed; /* by a signal; known once it is collected */
 };
 
 /*

@@ -14,9 +14,7 @@ utils_evfit_SOURCES = \
 	utils/doctor/diagnosis.c utils/doctor/diagnosis.h utils/doctor/doctor.c \
 	utils/doctor/findings.c utils/doctor/findings.h \
 	utils/doctor/system_papi.c utils/doctor/system_papi.h \
-	$(papi_inspection) utils/run/launch.c utils/run/launch.h utils/run/run.c \
-	utils/stat/measurement.c utils/stat/measurement.h utils/stat/metrics.c utils/stat/metrics.h \
-	utils/stat/output.c utils/stat/output.h utils/stat/s390.c utils/stat/s390.h utils/stat/stat.c
+	$(papi_inspection) utils/run/launch.c utils/run/launch.h utils/run/run.c
 utils_evfit_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/utils \
 	-DBINDIR_TO_LIBDIR='"$(shell realpath -ms --relative-to='$(bindir)' '$(libdir)')"'
 utils_evfit_CFLAGS = $(PRODUCT_CFLAGS)
@@ -37,4 +35,5 @@ lib/evfit/libevfit-run.so: utils/run/redirect.c $(papi_inspection) config.h papi
 
 dist_completion_DATA = utils/completion/evfit
 
+include utils/stat/local.mk
 include utils/mem/local.mk

@@ -3,11 +3,13 @@
 
 cli_tests = ctests/cli/doctor.sh ctests/cli/explain.sh ctests/cli/list.sh ctests/cli/run.sh \
 	ctests/cli/run_report.sh ctests/cli/stat.sh ctests/cli/stat_simulated.sh ctests/cli/usage.sh \
-	ctests/cli/perf_terms.sh
+	ctests/cli/perf_terms.sh ctests/cli/stat_options.sh
 TESTS += $(cli_tests)
 EXTRA_DIST += $(cli_tests) ctests/cli/common.sh ctests/cli/which_papi.c
 
 check_PROGRAMS += ctests/cli/toucher ctests/cli/measurer
 ctests_cli_toucher_SOURCES = ctests/cli/toucher.c ctests/cli/pages.h
+check_PROGRAMS += ctests/cli/waiter
+ctests_cli_waiter_SOURCES = ctests/cli/waiter.c ctests/cli/pages.h
 ctests_cli_measurer_SOURCES = ctests/cli/measurer.c ctests/cli/pages.h
 ctests_cli_measurer_LDADD = $(PAPI_LIBS)

@@ -56,6 +56,64 @@ for machine in apple-m1 no-exclude-guest old-kernel unknown-cpu power10; do
 	check "$machine counts cycles" weighs cycles 2000
 done
 
+count zen3 -e 'page-faults:u,{r1,r2,r3,r4},{r5,r6,r7,r8}:u'
+check "a group's members see the same turns" holds '[.events[1:][] | .time_running] |
+	(.[:4] | unique | length == 1) and (.[4:] | unique | length == 1)' and \
+	holds 'count("page-faults:u") as $faults | event("r8:u") | .estimated and (.count | near(90 * $faults; 9))'
+count skylake -e 'page-faults:u,{r1,r2,r3,r4,r5}'
+check 'a group that does not fit is refused whole' holds 'all(.events[1:][]; .count == null and (.refusal.fix | test(":W")))'
+count skylake -e 'page-faults:u,{r1,r2,r3,r4,r5}:W'
+check 'unless it is weak' holds 'all(.events[]; .count > 0)'
+on skylake stat -e '{cycles,instrctions}' touch ran
+check 'a typo in a group is found' exits 1 and says 'mean instructions' and test ! -e ran
+on 'skylake running=25' stat --json -o out -I 10 -e page-faults:u,cycles sleep 0.03
+check 'each interval is scaled by its own share' holds '[.intervals[].events | select(.[0].count > 20)] |
+	length > 0 and all(.[1].estimated)' and \
+	holds '([.intervals[].events[1].count] | add) / count("page-faults:u") | near(2000; 20)'
+
+count skylake -M ipc,branch -e page-faults:u
+check '-M adds metrics to the events' holds 'metric("ipc") == 1.5 and count("page-faults:u") > 0 and
+	any(.metrics[]; .group == "branch" and .value == 5)'
+on skylake stat -M ipc -r 2 -x, true
+check 'in CSV they have the last two columns' says '^,,,,,,1\.5,ipc$'
+on skylake stat -M topdown true
+[ "$(uname -m)" = x86_64 ] || skip "libpfm4 has no x86 tables here"
+check 'top-down ends in advice' says '^ +[0-9.]+ % +frontend_bound' and says '^ +[-0-9.,]+ % +  memory_bound' and \
+	says 'evfit .* true'
+on alder-lake stat -M ipc true
+check 'each core type has its own' says '1\.50 +ipc \(cpu_core\)' and says '1\.50 +ipc \(cpu_atom\)'
+on skylake stat -M ipc,energy true
+check 'a refused metric has its cause, and the rest is given' exits 0 and says '1\.50 +ipc' and \
+	says '<not permitted> .*energy' and says 'Fix: .*paranoid=0'
+on skylake stat -M energy touch ran
+check 'with no metric to be had, nothing runs' exits 1 and says paranoid and test ! -e ran
+on skylake stat -M topdwon touch ran
+check 'nor with a mistyped one' exits 1 and says topdwon and test ! -e ran
+
+# opened PMU N: the run had that many events of the PMU on at once.
+opened() {
+	awk -v pmu="pmu=$1" -v n="$2" '$1 == "open" { is[$3] = $4 == pmu }
+		/request=ENABLE/ && is[$2] { enabled[$2] }
+		END { for (fd in enabled) n--; exit n }' log
+}
+
+for target in '' -a '-C 0' "-p $$"; do
+	rm -f log
+	# shellcheck disable=SC2086 # separate words
+	count "skylake user=root log=$work/log" $target -e task-clock,power/energy-pkg/
+	check "a socket's event is counted once with '${target% "$$"}'" opened power 1 and \
+		holds 'event("power/energy-pkg/") | .unit == "Joules" and .time_running > 0'
+done
+OMPI_COMM_WORLD_LOCAL_RANK=1 on 'skylake user=root' stat -e power/energy-pkg/ touch ran
+check 'and by one rank of a node' exits 0 and says '<not counted> +power/energy-pkg/' and says 'first rank' and rm ran
+PMI_RANK=0 on 'sapphire-rapids user=root' stat -M memory true
+[ "$(uname -m)" = x86_64 ] || skip "libpfm4 has no x86 tables here"
+check "one rank's operations are not set against the node's traffic" says '[0-9] [GM]B/s +memory_bandwidth' and \
+	says 'all the ranks on this node'
+count 'alder-lake user=root' -a -e cycles,cpu_atom/cpu-cycles/
+[ "$(nproc)" -gt 1 ] || skip 'this needs two CPUs'
+check 'on whole CPUs, each core type counts its own' holds 'all(.events[]; .refusal == null and .time_running > 0)'
+
 for machine in skylake alder-lake; do
 	count "$machine user=root" --smi-cost -e page-faults:u
 	check "$machine: the cost of SMIs" weighs SMI_COUNT 2 and weighs SMI_CYCLES 600 and \
@@ -87,14 +145,14 @@ check 'CPI, L1 misses and the cost of the TLB' holds '(265 * 143 / 80000) as $tl
 	(metric("scpl1m") | near(143 / 60000)), (metric("tlb_percent") | near(100 * $tlb / 6000)),
 	(metric("tlb_miss") | near($tlb / 263)); .)'
 on 'z16 user=root' stat true
-check 'the text shows the metrics, not their counters' says '^ +0\.67 +cycles per instruction' and \
-	says '^ +1\.05 % +of L1 misses sourced from L2' and never_says 'cpum_cf|branch|<not'
+check 'the text shows the metrics, not their counters' says '^ +0\.67 +Cycles per instruction' and \
+	says '^ +1\.05 % +L1 misses sourced from L2' and never_says 'cpum_cf|branch|<not'
 on z16 stat true
-check 'an ordinary user gets CPI, and the reason for the rest' says '0\.67 +cycles per instruction' and \
-	says "<not permitted> +IBM's cache and TLB metrics" and never_says 'L1 misses'
+check 'an ordinary user gets CPI, and the reason for the rest' says '0\.67 +Cycles per instruction' and \
+	says "<not permitted> +IBM's other metrics" and never_says 'L1 misses'
 on 'z16-unauthorised user=root' stat true
 check 'an unauthorised set leaves the basic metrics' says '666\.67 +L1 misses per 100' and \
-	says "<not permitted> +IBM's sourcing" and says 'extended' and never_says sourced
+	says "<not permitted> +IBM's other metrics" and says 'extended' and never_says sourced
 count 'z-unknown user=root'
 check 'so does an unknown machine' holds '[.metrics[] | select(.event == null).name] == ["cpi", "l1mp"]'
 on s390-guest stat true

@@ -47,6 +47,13 @@ explain ,|names no event
 stat|give a command
 stat -e|'-e' needs a value
 stat -e {cycles,instructions true|no closing brace
+stat -r 2 -a|-r needs a command
+stat -r x true|not a number of runs
+stat -I 0 true|not a number of milliseconds
+stat -p 1,x|not a process id
+stat -C 1- true|not a list of CPUs
+stat --per-thread true|needs -p or -a
+stat -x, --json true|either -x or --json
 run|give a command
 run --report= true|needs a directory
 END

@@ -30,6 +30,19 @@ long job_rank(void)
 	return first_set(variables);
 }
 
+bool job_has_other_ranks(void)
+{
+	static const char *const sizes[] = {
+		"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "MV2_COMM_WORLD_SIZE", "FLUX_JOB_SIZE",
+		"SLURM_STEP_NUM_TASKS", NULL,
+	};
+	const long size = first_set(sizes);
+
+	if (job_rank() != 0)
+		return job_rank() > 0;
+	return size > 1 || (size < 0 && !getenv("SLURM_PROCID"));
+}
+
 bool counts_for_node(void)
 {
 	static const char *const variables[] = {

@@ -8,6 +8,8 @@
 
 /* -1 outside a job. */
 long job_rank(void);
+/* False outside a job, in a job of one rank, and in a batch script before it launches any. */
+bool job_has_other_ranks(void);
 /*
  * Whether this process is the one on its node to count what belongs to the whole machine, such as
  * memory traffic and energy. Where the launcher tells no rank within the node, all say so.

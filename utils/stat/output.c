@@ -1,251 +1,158 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* Shows a measurement: in perf stat's layout, or as JSON. */
+/* Where the report of evfit stat goes, and what its three formats share. */
 #include "output.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
+#include "base/rank.h"
 #include "commands.h"
-#include "decision/render.h"
+#include "derived.h"
 #include "message.h"
-#include "terminal.h"
-#include "words.h"
 
-/* perf stat's columns. */
-enum {
-	VALUE_WIDTH = 18,
-	UNIT_WIDTH = 4,
-	METRIC_COLUMN = 57,
-	MARK_COLUMN = 90,
-};
-
-struct page {
-	FILE *out;
-	int column;
-	struct words footnotes;
-};
-
-static double seconds_of(struct timeval time)
+static bool is_stream(const char *path)
 {
-	return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+	struct stat status;
+
+	if (!path || strncmp(path, "/dev/std", strlen("/dev/std")) == 0)
+		return true;
+	return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
 }
 
-static void move_to(struct page *page, int column)
+static const struct format *format_of(const struct stat_options *options)
 {
-	page->column +=
-		fprintf(page->out, "%*s", column > page->column ? column - page->column : 1, "");
+	if (options->as_json)
+		return &stat_json;
+	return options->separator ? &stat_csv : &stat_text;
 }
 
-static const char *absence(const struct counter *counter)
+int output_open(struct output *output, const struct stat_options *options)
 {
-	if (counter->slot >= 0)
-		return "<not counted>";
-	if (counter->refusal.status == EVFIT_EPERMISSION ||
-	    counter->refusal.status == EVFIT_EUNAUTHORISED)
-		return "<not permitted>";
-	return "<not supported>";
-}
+	/* A report goes out in one write, so that those of several ranks do not mix. */
+	static char buffer[1 << 16];
+	char *path = options->path ? must(strdup(options->path)) : NULL;
+	int descriptor;
 
-static void print_value(struct page *page, const struct counter *counter)
-{
-	const struct evfit_decision *decision = counter->decision;
-	double count = count_of(counter);
-	const char *unit = "";
-	char *text;
-
-	if (isnan(count)) {
-		text = must(strdup(absence(counter)));
-	} else if (is_clock(counter) || decision->unit || decision->scale != 1) {
-		double value = count * (is_clock(counter) ? 1e-6 : decision->scale);
-		int64_t cents = (int64_t)(fabs(value) * 100 + 0.5);
-
-		unit = is_clock(counter) ? "msec" : decision->unit ? decision->unit : "";
-		text = format_text("%s%s.%02d", value < 0 ? "-" : "",
-				   group_digits(cents / 100).text, (int)(cents % 100));
-	} else {
-		text = must(strdup(group_digits(decision->coverage.count).text));
+	*output = (struct output){ .options = options,
+				   .format = format_of(options),
+				   .replaces_file = !is_stream(path),
+				   .rank = job_has_other_ranks() ? job_rank() : -1 };
+	gethostname(output->host, sizeof(output->host) - 1);
+	if (output->rank >= 0 && !output->replaces_file) {
+		snprintf(output->mark, sizeof(output->mark), "rank%ld", output->rank);
+	} else if (output->rank >= 0) {
+		free(path);
+		path = format_text("%s.rank%ld", options->path, output->rank);
 	}
-	page->column = fprintf(page->out, "%*s %-*s %s", VALUE_WIDTH, text, UNIT_WIDTH, unit,
-			       counter->purpose ? counter->purpose : counter->name);
-	free(text);
+	descriptor = path ? open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666)
+			  : fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+	if (descriptor < 0)
+		failure("cannot write %s: %s", path ? path : "the report", strerror(errno));
+	free(path);
+	if (descriptor < 0)
+		return STATUS_FAILED;
+	output->file = must(fdopen(descriptor, "w"));
+	setvbuf(output->file, buffer, _IOFBF, sizeof(buffer));
+	return STATUS_OK;
 }
 
-static void print_metric_beside(struct page *page, const struct metric *metric)
+static int write_failure(void)
 {
-	static const char *const rates[] = { "/sec", "K/sec", "M/sec", "G/sec" };
-	const char *label = metric->label;
-	double value = metric->value;
-
-	if (!label) {
-		size_t power = 0;
-
-		for (; fabs(value) >= 1000 && power + 1 < ARRAY_SIZE(rates); power++)
-			value /= 1000;
-		label = rates[power];
-	}
-	move_to(page, METRIC_COLUMN);
-	page->column +=
-		fprintf(page->out, "# %*.*f%s %s", 5 + metric->decimals, metric->decimals, value,
-			metric->percent	       ? "%"
-			: metric->decimals < 3 ? " "
-					       : "",
-			label);
+	return failure("cannot write the report: %s", strerror(errno));
 }
 
-static void print_mark(struct page *page, const char *footnote)
+static bool begin_writing(struct output *output)
 {
-	size_t number = words_intern(&page->footnotes, footnote) + 1;
+	const bool replaces = output->replaces_file;
 
-	move_to(page, MARK_COLUMN);
-	fputs(style_on(page->out, STYLE_WARNING), page->out);
-	page->column += fprintf(page->out, "[%zu]", number);
-	fputs(style_off(page->out), page->out);
+	output->replaces_file = false;
+	return !replaces || ftruncate(fileno(output->file), 0) == 0;
 }
 
-/* A clock counts all time whatever its domain, so these two remarks would cancel out. */
-static bool is_moot(const struct counter *counter, const struct evfit_remark *remark)
+static int end_writing(const struct output *output)
 {
-	return is_clock(counter) && !strchr(counter->name, ':') &&
-	       (strcmp(remark->rule, "paranoid-user-only") == 0 ||
-		strcmp(remark->rule, "clock-ignores-domain") == 0);
+	return fflush(output->file) == 0 && !ferror(output->file) ? STATUS_OK : write_failure();
 }
 
-static void print_remarks(struct page *page, const struct counter *counter,
-			  const struct evfit_remark *remark)
+int output_interval(struct output *output, const struct results *results, double time)
 {
-	for (; remark; remark = remark->next) {
-		if (!is_moot(counter, remark))
-			print_mark(page, remark->reason);
-	}
+	if (!begin_writing(output))
+		return write_failure();
+	output->format->interval(output, results, time);
+	output->intervals++;
+	/* Half an object is of no use to a reader. */
+	return output->options->as_json ? STATUS_OK : end_writing(output);
 }
 
-static void print_marks(struct page *page, const struct counter *counter)
+int output_total(struct output *output, const struct results *results, int exit_status)
 {
-	if (!counter->decision) {
-		char *text =
-			format_text("%s. Fix: %s", counter->refusal.cause, counter->refusal.fix);
-
-		print_mark(page, text);
-		free(text);
-		return;
-	}
-
-	const struct evfit_coverage *coverage = &counter->decision->coverage;
-
-	if (coverage->time_running < coverage->time_enabled) {
-		double share = (double)coverage->time_running / (double)coverage->time_enabled;
-
-		/* Rounded, 99.999% would claim the whole time. */
-		move_to(page, MARK_COLUMN);
-		page->column +=
-			fprintf(page->out, "(%.2f%%)", share > 0.9999 ? 99.99 : 100 * share);
-	}
-	if (coverage->estimated)
-		print_mark(page,
-			   "an estimate: scaled up from the share of the time in parentheses");
-	if (!coverage->time_enabled)
-		print_mark(page,
-			   "counting never began; the kernel ends it for a set-user-ID program");
-	print_remarks(page, counter, counter->decision->moves);
-	print_remarks(page, counter, counter->decision->notes);
+	if (!begin_writing(output))
+		return write_failure();
+	output->format->total(output, results, exit_status);
+	words_free(&output->notes);
+	return end_writing(output);
 }
 
-static void print_counter(struct page *page, const struct measurement *measurement,
-			  const struct counter *counter)
+void output_close(struct output *output)
 {
-	print_value(page, counter);
-	for (const struct metric *metric = measurement->metrics; metric; metric = metric->next) {
-		if (metric->beside == counter)
-			print_metric_beside(page, metric);
-	}
-	print_marks(page, counter);
-	fputc('\n', page->out);
+	if (output->file)
+		fclose(output->file);
+	words_free(&output->notes);
 }
 
-static void print_lone_metrics(FILE *out, const struct metric *metric)
+bool shows_counter(const struct output *output, const struct results *results, size_t scope,
+		   size_t counter)
 {
-	const char *gap = "\n";
+	const struct cell *cell = &results_row(results, scope)[counter];
 
-	for (; metric; metric = metric->next) {
-		if (metric->beside)
-			continue;
-		fprintf(out, "%s%*.*f %-*s %s\n", gap, VALUE_WIDTH, metric->decimals, metric->value,
-			UNIT_WIDTH, metric->percent ? "%" : "", metric->label);
-		gap = "";
-	}
+	/* As in perf: most threads of a machine sleep. */
+	if (output->options->all_cpus && output->options->per_thread && !(cell_count(cell) > 0))
+		return is_refused(&results->counters->list[counter]) && scope == 0;
+	return cell->belongs && !results->counters->list[counter].hidden;
 }
 
-void print_stat_text(FILE *out, const struct measurement *measurement)
+bool shows_metric(const struct results *results, size_t scope, const struct evfit_metric *metric,
+		  double value)
 {
-	struct page page = { .out = out };
-
-	fputs("\n Performance counter stats for '", out);
-	for (char **word = measurement->command; *word; word++)
-		fprintf(out, "%s%s", *word, word[1] ? " " : "':\n\n");
-	for (const struct counter *each = measurement->counters; each; each = each->next) {
-		if (each->shown)
-			print_counter(&page, measurement, each);
-	}
-	print_lone_metrics(out, measurement->metrics);
-	fprintf(out, "\n%*.9f seconds time elapsed\n\n%*.9f seconds user\n%*.9f seconds sys\n\n",
-		VALUE_WIDTH, measurement->seconds, VALUE_WIDTH,
-		seconds_of(measurement->usage.ru_utime), VALUE_WIDTH,
-		seconds_of(measurement->usage.ru_stime));
-	for (size_t i = 0; i < page.footnotes.count; i++)
-		print_folded(out, fprintf(out, " [%zu] ", i + 1), page.footnotes.word[i]);
-	if (page.footnotes.count)
-		fputc('\n', out);
-	words_free(&page.footnotes);
+	if (isfinite(value))
+		return true;
+	if (results->counters->default_metrics)
+		return false;
+	return results->targets->scopes.count == 1 || (!metric->formula && scope == 0);
 }
 
-static void json_counter(struct json *json, const struct counter *counter)
+const char *unit_of(const struct counter *counter, double *factor)
 {
 	const struct evfit_decision *decision = counter->decision;
 
-	json_open(json, NULL, '{');
-	if (decision) {
-		json_decision(json, decision);
-		json_string(json, "unit", decision->unit);
-		json_number(json, "scale", decision->scale);
-		json_integer(json, "time_enabled", (int64_t)decision->coverage.time_enabled);
-		json_integer(json, "time_running", (int64_t)decision->coverage.time_running);
-		json_boolean(json, "estimated", decision->coverage.estimated);
-	} else {
-		json_string(json, "name", counter->name);
+	*factor = decision ? decision->scale : 1;
+	if (is_clock(counter)) {
+		*factor = 1e-6;
+		return "msec";
 	}
-	if (decision && decision->coverage.time_running)
-		json_integer(json, "count", decision->coverage.count);
-	else
-		json_null(json, "count");
-	json_refusal(json, "refusal", &counter->refusal);
-	json_close(json, '}');
+	return decision && decision->unit ? decision->unit : "";
 }
 
-void print_stat_json(FILE *out, const struct measurement *measurement)
+char *refusal_text(const struct evfit_refusal *refusal)
 {
-	struct json json = json_begin(out, "evfit-stat", 1);
+	return format_text("%s. Fix: %s", refusal->cause, refusal->fix);
+}
 
-	json_open(&json, "command", '[');
-	for (char **word = measurement->command; *word; word++)
-		json_string(&json, NULL, *word);
-	json_close(&json, ']');
-	json_integer(&json, "exit_status", measurement->exit_status);
-	json_number(&json, "seconds_elapsed", measurement->seconds);
-	json_number(&json, "seconds_user", seconds_of(measurement->usage.ru_utime));
-	json_number(&json, "seconds_sys", seconds_of(measurement->usage.ru_stime));
-	json_open(&json, "events", '[');
-	for (const struct counter *each = measurement->counters; each; each = each->next)
-		json_counter(&json, each);
-	json_close(&json, ']');
-	json_open(&json, "metrics", '[');
-	for (const struct metric *metric = measurement->metrics; metric; metric = metric->next) {
-		json_open(&json, NULL, '{');
-		json_string(&json, "name", metric->name);
-		json_string(&json, "event", metric->beside ? metric->beside->name : NULL);
-		json_number(&json, "value", metric->value);
-		json_close(&json, '}');
-	}
-	json_close(&json, ']');
-	json_end(&json);
+const char *why_not_counted(const struct output *output, const struct counter *counter,
+			    const struct cell *cell)
+{
+	if (counter->on_other_rank)
+		return ON_OTHER_RANK;
+	if (cell->enabled.value > 0)
+		return "it was never on a counter";
+	if (CPU_COUNT(&output->options->cpus))
+		return "these CPUs do not have it";
+	if (counts_the_command(output->options) && !output->options->interval_ms)
+		return "counting never began; the kernel ends it for a set-user-ID program";
+	return "the task did not run in that time";
 }

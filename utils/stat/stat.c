@@ -1,240 +1,200 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* evfit stat: counts an unmodified program, with its threads and children. */
-#include <errno.h>
-#include <evfit_private.h>
-#include <fcntl.h>
+/* evfit stat: counts an unmodified program, running processes or whole CPUs. */
+#include <math.h>
 #include <stdlib.h>
-#include <string.h>
-#include <time.h>
-#include <unistd.h>
 
 #include "catalog.h"
-#include "child.h"
 #include "commands.h"
+#include "ending.h"
 #include "message.h"
-#include "metrics.h"
 #include "output.h"
-#include "s390.h"
-#include "spelling.h"
-#include "suggest.h"
+#include "sets.h"
 
-static const char help[] =
-	"Usage: evfit stat [OPTION]... [--] COMMAND [ARGUMENT]...\n"
-	"Counts COMMAND with its threads and children, in user and kernel mode where you may.\n"
-	"The report goes to standard error.\n\n"
-	"  -e, --event=EVENTS  count these, separated by commas, and not the default ones;\n"
-	"                      may be repeated\n"
-	"      --smi-cost      show the cycles lost to system management interrupts (Intel)\n"
-	"  -o, --output=FILE   write the report to FILE\n"
-	"      --json          write JSON\n"
-	"  -h, --help          show this help\n\n"
-	"Exits with COMMAND's status; or, without running it, with 1 if an event is mistyped or\n"
-	"none can be counted.\n\n"
-	"Example: evfit stat -e PAPI_TOT_CYC,PAPI_TOT_INS,page-faults -- make\n";
-
-enum {
-	OPTION_SMI_COST = OPTION_JSON + 1
+struct session {
+	const struct stat_options *options;
+	struct counters counters;
+	struct targets targets;
+	struct output output;
+	struct results total;
+	int exit_status; /* of the command's last run */
+	bool killed;
 };
 
-struct request {
-	struct words events;
-	bool smi_cost;
-	bool as_json;
-	const char *path;
-};
-
-static bool wants_s390_metrics(const struct request *request)
+static double seconds_of(struct timeval time)
 {
-	return !request->events.count && evfit_cpumf()->counters;
+	return (double)time.tv_sec + (double)time.tv_usec / 1e6;
 }
 
-static void add_defaults(struct measurement *measurement, const struct request *request)
+static int report_interval(struct session *session, double time, double seconds)
 {
-	static const char *const everywhere[] = {
-		"context-switches", "cpu-migrations", "page-faults", "cycles", "instructions",
-	};
+	struct results results = results_new(&session->counters, &session->targets);
+	int status;
 
-	add_counter(measurement, "task-clock", true);
-	if (request->smi_cost)
-		return;
-	for (size_t i = 0; i < ARRAY_SIZE(everywhere); i++)
-		add_counter(measurement, everywhere[i], true);
-	if (wants_s390_metrics(request)) {
-		add_s390_counters(measurement);
-	} else {
-		add_counter(measurement, "branches", true);
-		add_counter(measurement, "branch-misses", true);
-	}
-}
-
-static int report_typo(const struct counter *counter)
-{
-	struct words nearest = nearest_names(counter->name);
-
-	report_refusal(counter->name, &counter->refusal);
-	print_nearest(stderr, &nearest);
-	words_free(&nearest);
-	return STATUS_FAILED;
-}
-
-static int add_counters(struct measurement *measurement, const struct request *request)
-{
-	if (!request->events.count)
-		add_defaults(measurement, request);
-	for (size_t i = 0; i < request->events.count; i++) {
-		const struct counter *counter =
-			add_counter(measurement, request->events.word[i], true);
-
-		if (is_memory_event(counter->name))
-			return failure("%s gives samples, not a count; use 'evfit mem'",
-				       counter->name);
-		if (is_mistyped(counter->name, &counter->refusal))
-			return report_typo(counter);
-	}
-	if (request->smi_cost)
-		return add_smi_counters(measurement);
-	for (const struct counter *each = measurement->counters; each; each = each->next) {
-		if (each->slot >= 0)
-			return STATUS_OK;
-	}
-	for (const struct counter *each = measurement->counters; each; each = each->next)
-		report_refusal(each->name, &each->refusal);
-	return STATUS_FAILED;
-}
-
-static int attach(struct measurement *measurement, const struct request *request, pid_t pid)
-{
-	const struct evfit_options options = {
-		.size = sizeof(options),
-		.pid = pid,
-		.domain = EVFIT_DOMAIN_USER | EVFIT_DOMAIN_KERNEL | EVFIT_DOMAIN_HYPERVISOR |
-			  EVFIT_DOMAIN_OPEN,
-		.flags = EVFIT_INHERIT | EVFIT_MULTIPLEX | EVFIT_ON_EXEC,
-	};
-
-	if (catalog_open() != STATUS_OK)
-		return STATUS_FAILED;
-	if (evfit_permitted_domains() < 0 || evfit_set_new(&options, &measurement->set) != EVFIT_OK)
-		return refused("nothing can be counted");
-	if (add_counters(measurement, request) != STATUS_OK)
-		return STATUS_FAILED;
-	return evfit_set_start(measurement->set) == EVFIT_OK ? STATUS_OK : refused("cannot start");
-}
-
-/* Before the command runs, so that no run is wasted, yet without emptying the file. */
-static FILE *open_report(const char *path)
-{
-	int descriptor = path ? open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666)
-			      : fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
-
-	if (descriptor >= 0)
-		return must(fdopen(descriptor, "w"));
-	failure("cannot write %s: %s", path ? path : "the report", strerror(errno));
-	return NULL;
-}
-
-static int write_report(FILE *out, const struct measurement *measurement,
-			const struct request *request)
-{
-	/* A pipe or a device has no length to cut. */
-	if (!request->path || ftruncate(fileno(out), 0) == 0 || errno == EINVAL) {
-		(request->as_json ? print_stat_json : print_stat_text)(out, measurement);
-		if (fflush(out) == 0 && !ferror(out))
-			return STATUS_OK;
-	}
-	return failure("cannot write the report: %s", strerror(errno));
-}
-
-static double now(void)
-{
-	struct timespec time;
-
-	clock_gettime(CLOCK_MONOTONIC, &time);
-	return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
-static int run_and_report(struct measurement *measurement, const struct request *request,
-			  struct child *child, FILE *out)
-{
-	double start = now();
-	int status = child_release(child);
-
-	if (status != STATUS_OK)
-		return status;
-	measurement->exit_status = child_wait(child, &measurement->usage);
-	measurement->seconds = now() - start;
-	status = collect_counts(measurement);
-	if (status == STATUS_OK) {
-		derive_metrics(measurement);
-		if (wants_s390_metrics(request))
-			derive_s390_metrics(measurement);
-		status = write_report(out, measurement, request);
-	}
-	return measurement->exit_status ? measurement->exit_status : status;
-}
-
-static int count_command(const struct request *request, char **command)
-{
-	struct measurement measurement = { .command = command };
-	struct child child;
-	FILE *out = NULL;
-	int status = child_spawn(&child, command);
-
-	if (status != STATUS_OK)
-		return status;
-	if (attach(&measurement, request, child.pid) == STATUS_OK)
-		out = open_report(request->path);
-	if (out) {
-		status = run_and_report(&measurement, request, &child, out);
-		fclose(out);
-	} else {
-		child_abandon(&child);
-		status = STATUS_FAILED;
-	}
-	free_measurement(&measurement);
+	results_add(&results, false, seconds);
+	status = output_interval(&session->output, &results, time);
+	results_free(&results);
 	return status;
 }
 
-static int parse_and_count(int argc, char **argv, struct request *request)
+/* Returns at the end, with the time of the last report in `reported`. */
+static int report_intervals(struct session *session, const struct child *child, double start,
+			    double *reported)
 {
-	static const struct option options[] = {
-		{ "event", required_argument, NULL, 'e' },
-		{ "output", required_argument, NULL, 'o' },
-		{ "smi-cost", no_argument, NULL, OPTION_SMI_COST },
-		{ "json", no_argument, NULL, OPTION_JSON },
-		{ "help", no_argument, NULL, 'h' },
-		{ 0 },
-	};
+	const double period = (double)session->options->interval_ms / 1e3;
+	int status = STATUS_OK;
 
-	for (int option; (option = next_option(argc, argv, "+:e:o:h", options)) != -1;) {
-		switch (option) {
-		case 'e':
-			if (split_events(optarg, &request->events) != STATUS_OK)
-				return STATUS_USAGE;
+	while (status == STATUS_OK) {
+		const double next = period ? period * (floor(*reported / period) + 1) : INFINITY;
+		double time;
+
+		if (await_end(session->options, child, start + next))
 			break;
-		case 'o':
-			request->path = optarg;
-			break;
-		case OPTION_SMI_COST:
-			request->smi_cost = true;
-			break;
-		case OPTION_JSON:
-			request->as_json = true;
-			break;
-		default:
-			return help_or_usage(option, help);
-		}
+		time = fmax(seconds_now() - start, next + 1e-9);
+		status = read_sets(&session->targets, &session->counters);
+		if (status == STATUS_OK)
+			status = report_interval(session, time, time - *reported);
+		*reported = time;
 	}
-	if (optind == argc)
-		return usage_error("give a command to count");
-	return count_command(request, argv + optind);
+	return status;
+}
+
+static void add_run(struct session *session, double seconds, const struct rusage *usage)
+{
+	struct results *total = &session->total;
+
+	/* A run that was cut short would spoil the mean of the whole ones. */
+	if (session->killed && total->seconds.samples > 0)
+		return;
+	results_add(total, true, seconds);
+	if (counts_the_command(session->options)) {
+		mean_add(&total->user_seconds, seconds_of(usage->ru_utime));
+		mean_add(&total->system_seconds, seconds_of(usage->ru_stime));
+	}
+}
+
+static int count_to_end(struct session *session, struct child *child, double start)
+{
+	struct rusage usage = { .ru_maxrss = 0 };
+	double reported = 0;
+	int status = report_intervals(session, child, start, &reported);
+	const double seconds = seconds_now() - start;
+
+	if (status == STATUS_OK)
+		status = stop_sets(&session->targets);
+	if (child) {
+		session->exit_status = child_wait(child, &usage);
+		session->killed = child->killed;
+	}
+	if (status == STATUS_OK)
+		status = read_sets(&session->targets, &session->counters);
+	if (status != STATUS_OK)
+		return status;
+	add_run(session, seconds, &usage);
+	if (session->options->interval_ms)
+		return report_interval(session, seconds, seconds - reported);
+	return STATUS_OK;
+}
+
+static int open_and_count(struct session *session, struct child *child)
+{
+	int status = open_sets(&session->targets, &session->counters, child ? child->pid : 0);
+
+	if (status == STATUS_OK && !session->output.file) {
+		status = check_counters(session->options, &session->counters);
+		if (status == STATUS_OK)
+			status = output_open(&session->output, session->options);
+	}
+	if (status == STATUS_OK)
+		status = start_sets(&session->targets);
+	if (status != STATUS_OK) {
+		if (child)
+			child_abandon(child);
+		return status;
+	}
+
+	const double start = seconds_now();
+
+	if (child)
+		status = child_release(child);
+	return status == STATUS_OK ? count_to_end(session, child, start) : status;
+}
+
+static int run_once(struct session *session)
+{
+	char **command = session->options->command;
+	struct rlimit limit;
+	struct child child;
+	int status;
+
+	if (!command[0])
+		catch_interruptions();
+	else if (child_spawn(&child, command) != STATUS_OK)
+		return STATUS_FAILED;
+	/* Many CPUs or threads need many descriptors. The command keeps the limit that it had. */
+	getrlimit(RLIMIT_NOFILE, &limit);
+	setrlimit(RLIMIT_NOFILE, &(struct rlimit){ limit.rlim_max, limit.rlim_max });
+	status = open_and_count(session, command[0] ? &child : NULL);
+	close_sets(&session->targets);
+	setrlimit(RLIMIT_NOFILE, &limit);
+	return status;
+}
+
+static int run_and_report(struct session *session, uint64_t runs)
+{
+	int status = STATUS_OK;
+
+	session->total = results_new(&session->counters, &session->targets);
+	for (uint64_t run = 0; run < runs && status == STATUS_OK && !session->killed; run++)
+		status = run_once(session);
+	if (session->total.seconds.samples > 0 &&
+	    output_total(&session->output, &session->total, session->exit_status) != STATUS_OK)
+		status = STATUS_FAILED;
+	results_free(&session->total);
+	return status;
+}
+
+/* The command is still to get EVFIT_REPORT, which catalog_open() takes away from evfit's own PAPI.
+ */
+static int open_catalog(void)
+{
+	const char *report = getenv("EVFIT_REPORT");
+	const int status = catalog_open();
+
+	if (report)
+		setenv("EVFIT_REPORT", report, 1);
+	return status;
+}
+
+static int count(struct session *session)
+{
+	const struct stat_options *options = session->options;
+	int status;
+
+	if (open_catalog() != STATUS_OK)
+		return STATUS_FAILED;
+	if (evfit_permitted_domains() < 0)
+		return refused("nothing can be counted");
+	status = choose_counters(options, &session->counters);
+	if (status == STATUS_OK)
+		status = find_targets(options, &session->counters, &session->targets);
+	if (status == STATUS_OK && options->repeats)
+		status = run_and_report(session, options->repeats);
+	while (status == STATUS_OK && !options->repeats && !session->killed)
+		status = run_and_report(session, 1);
+	return session->exit_status ? session->exit_status : status;
 }
 
 int command_stat(int argc, char **argv)
 {
-	struct request request = { 0 };
-	int status = parse_and_count(argc, argv, &request);
+	struct stat_options options;
+	struct session session = { .options = &options };
+	int status = parse_stat_options(argc, argv, &options);
 
-	words_free(&request.events);
+	if (options.complete)
+		status = count(&session);
+	output_close(&session.output);
+	free_targets(&session.targets);
+	free_counters(&session.counters);
+	free_stat_options(&options);
 	return status;
 }
