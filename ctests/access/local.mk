@@ -8,3 +8,14 @@ TESTS += $(access_tests)
 ACCESS_LIBS = ctests/support/libsupport.la $(INTERNAL_LIBS)
 ctests_access_objdump_LDADD = $(ACCESS_LIBS)
 ctests_access_single_step_LDADD = $(ACCESS_LIBS)
+
+TESTS += ctests/access/accuracy.sh
+EXTRA_DIST += ctests/access/accuracy.sh ctests/access/kernels.c ctests/access/kernels.f90
+
+# Prints by how many points each array's share differs from its kernel's, for more builds.
+accuracy_builds = $(foreach compiler,gcc clang gfortran, \
+	$(compiler) -O2,$(compiler) -O3 -march=native,$(compiler) -O0,)
+.PHONY: check-accuracy
+check-accuracy: all
+	$(AM_V_at)$(AM_TESTS_ENVIRONMENT) ACCURACY_BUILDS='$(strip $(accuracy_builds))' \
+		$(srcdir)/ctests/access/accuracy.sh

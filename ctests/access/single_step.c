@@ -5,6 +5,7 @@
 #include "access/instruction.h"
 
 #include <elf.h>
+#include <inttypes.h>
 #include <link.h>
 #include <regex.h>
 #include <search.h>
@@ -223,10 +224,11 @@ static void note_accesses(const struct studied *here, const uint64_t *registers)
 	score.accesses += now->address_count && !here->instruction.interruptible;
 }
 
-// Whether the sample is within `margin` of what its instruction touched when it last ran.
-static bool agrees(const struct evfit_sample *sample, const struct studied *here, uint64_t margin)
+// Whether the sample is within `margin` of what its instruction touched when it last ran, or
+// is about to touch.
+static bool agrees(const struct evfit_sample *sample, uint64_t margin)
 {
-	for (int age = !here->instruction.interruptible; age < HISTORY; age++) {
+	for (int age = 0; age < HISTORY; age++) {
 		const struct executed *then = &history[(score.steps + HISTORY - age) % HISTORY];
 
 		if (then->ip != sample->ip)
@@ -235,7 +237,8 @@ static bool agrees(const struct evfit_sample *sample, const struct studied *here
 			if (sample->address - then->addresses[i] + margin <= 2 * margin)
 				return true;
 		}
-		return false;
+		if (age > 0)
+			return false;
 	}
 	return false;
 }
@@ -255,13 +258,13 @@ static void judge(const struct studied *here, const struct thread_state *state)
 	access_resolve(&here->plan, state, &sample);
 	if (sample.exact) {
 		score.exact++;
-		if (!agrees(&sample, here, 0) && score.steps > HISTORY) {
+		if (!agrees(&sample, 0) && score.steps > HISTORY) {
 			score.wrong++;
 			report_wrong("address", here->ip);
 		}
 	} else if (sample.address) {
 		score.inexact++;
-		score.near += agrees(&sample, here, 1 << 13);
+		score.near += agrees(&sample, 1 << 13);
 	}
 	if (sample.caller && call_depth > 0) {
 		score.callers++;
@@ -272,8 +275,21 @@ static void judge(const struct studied *here, const struct thread_state *state)
 	}
 }
 
+// Looking back relies on knowing every register that an instruction changes.
+static void check_writes(const struct instruction *previous, const uint64_t *before,
+			 const uint64_t *after)
+{
+	for (int i = 0; i < ACCESS_REGISTERS; i++) {
+		if (before[i] != after[i] && !(previous->written >> i & 1))
+			test_fail("register %d changed unforeseen at step %d, ip %#" PRIx64, i,
+				  score.steps, history[(score.steps - 1) % HISTORY].ip);
+	}
+}
+
 static void examine(pid_t child)
 {
+	static struct instruction previous = { .written = UINT64_MAX };
+	static struct thread_state before;
 	uint8_t stack[ACCESS_STACK_BYTES];
 	struct thread_state state = { .stack = stack, .stack_size = sizeof(stack) };
 	uint64_t words[64];
@@ -286,13 +302,17 @@ static void examine(pid_t child)
 	remote = (struct iovec){ (void *)state.registers[decoder->stack_pointer], sizeof(stack) };
 	assert_int_equal(process_vm_readv(child, &local, 1, &remote, 1, 0), sizeof(stack));
 
+	check_writes(&previous, before.registers, state.registers);
+	if (call_depth > 0 && here->ip == return_addresses[call_depth - 1] &&
+	    previous.flow != FLOW_NEXT && !previous.target)
+		call_depth--;
+	before = state;
+	previous = here->instruction;
 	note_accesses(here, state.registers);
 	// A string instruction stops at each byte, which would swamp the score.
 	if (history[(score.steps + HISTORY - 3) % HISTORY].ip != here->ip ||
 	    !here->instruction.interruptible)
 		judge(here, &state);
-	if (here->instruction.flow == FLOW_RETURN && call_depth > 0)
-		call_depth--;
 	if (here->instruction.flow == FLOW_CALL) {
 		assert_true(call_depth < (int)ARRAY_SIZE(return_addresses));
 		return_addresses[call_depth++] = here->ip + here->instruction.length;

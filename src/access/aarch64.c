@@ -606,11 +606,10 @@ static size_t length(const uint8_t *bytes, size_t size)
 	return 4;
 }
 
-static int64_t peek_target(const uint8_t *bytes, size_t size)
+static void find_edges(const uint8_t *bytes, int size, struct edges *edges)
 {
-	if (size < 4)
-		return 0;
-	return branch_target(read_word(bytes));
+	for (int at = 0; at + 4 <= size; at += 4)
+		edges_add(edges, at, branch_target(read_word(bytes + at)));
 }
 
 static bool decode(const uint8_t *bytes, size_t size, struct instruction *instruction)
@@ -634,8 +633,8 @@ static bool decode(const uint8_t *bytes, size_t size, struct instruction *instru
 
 const struct decoder aarch64_decoder = {
 	.length = length,
-	.peek_target = peek_target,
 	.decode = decode,
+	.find_edges = find_edges,
 	.registers = 0xffffffff,
 	.alignment = 4,
 	.stack_pointer = SP,

@@ -58,6 +58,18 @@ static void describe_access(struct planner *planner, unsigned int conditions)
 		explanation->base = decoder->dwarf_number(address->base.operand);
 }
 
+static bool is_repeated(const struct access_plan *plan, const struct explanation *explanation)
+{
+	for (int i = 0; i < plan->explanation_count; i++) {
+		const struct explanation *earlier = &plan->explanations[i];
+
+		if (earlier->address == explanation->address && earlier->proof == NO_STEP &&
+		    earlier->conditions == explanation->conditions)
+			return true;
+	}
+	return false;
+}
+
 static bool explain(struct planner *planner, uint8_t step, bool exact, uint8_t proof)
 {
 	struct explanation explanation = planner->explanation;
@@ -70,7 +82,8 @@ static bool explain(struct planner *planner, uint8_t step, bool exact, uint8_t p
 	explanation.proof = proof;
 	if (explanation.address == NO_STEP)
 		return false;
-	plan->explanations[plan->explanation_count++] = explanation;
+	if (!is_repeated(plan, &explanation))
+		plan->explanations[plan->explanation_count++] = explanation;
 	return true;
 }
 
@@ -123,7 +136,7 @@ static void explain_roughly(struct planner *planner)
 {
 	struct solution *solution = &planner->solution;
 
-	planner->question.length = planner->paths->likely.length;
+	planner->question.length = planner->paths->usual.length;
 	solve(planner, &planner->question, UINT64_MAX);
 	if (solution->step_of[planner->trace.address] == NO_STEP) {
 		solution_use_stack(solution);
@@ -133,13 +146,31 @@ static void explain_roughly(struct planner *planner)
 	explain(planner, solution_guess_object(solution), false, NO_STEP);
 }
 
+/*
+ * Unoptimised x86 leaf functions keep their variables below the stack pointer, where no sample
+ * reaches. But the registers that brought their arguments often still have them.
+ */
+static void explain_from_arguments(struct planner *planner)
+{
+	struct question question = planner->question;
+	struct path path = *question.path;
+
+	path.length = question.instruction + 1;
+	path_to_entry(question.code, &path);
+	question.path = &path;
+	question.length = path.length;
+	solve(planner, &question, question.code->decoder->arguments);
+	planner->explanation.conditions |= IF_RED_ZONE;
+	explain(planner, solution_guess_object(&planner->solution), false, NO_STEP);
+}
+
 static void explain_access(struct planner *planner)
 {
 	const struct paths *paths = planner->paths;
 
-	if (explain_exactly(planner, paths->likely.sure, NO_STEP))
+	if (explain_exactly(planner, paths->usual.sure, NO_STEP))
 		return;
-	if (planner->question.instruction >= paths->likely.sure &&
+	if (planner->question.instruction >= paths->usual.sure &&
 	    planner->question.instruction < paths->sure_unless_other) {
 		const uint8_t proof = rule_out_other_path(planner);
 
@@ -147,6 +178,8 @@ static void explain_access(struct planner *planner)
 			explain_exactly(planner, paths->sure_unless_other, proof);
 	}
 	explain_roughly(planner);
+	if (planner->question.frame && planner->question.code->decoder->arguments)
+		explain_from_arguments(planner);
 }
 
 static void explain_instruction(struct planner *planner, unsigned int conditions)
@@ -191,10 +224,10 @@ static void plan_explanations(const struct code *code, const struct paths *paths
 	struct planner planner = {
 		.paths = paths,
 		.plan = plan,
-		.question = { .code = code, .path = &paths->likely },
+		.question = { .code = code, .path = &paths->usual },
 	};
 
-	if (uses_frame_pointer(code, &paths->likely)) {
+	if (uses_frame_pointer(code, &paths->usual)) {
 		explain_instruction(&planner, IF_FRAME);
 		explain_instruction(&planner, IF_NO_FRAME);
 	} else {

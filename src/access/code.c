@@ -5,11 +5,12 @@
  */
 #include "access/code.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
 	SETTLING_BYTES = 64,
-	SWEEP_BYTES = 192,
+	SWEEP_BYTES = 160,
 	SWEEP_TRIES = 8,
 };
 
@@ -77,10 +78,9 @@ void code_run_before(const struct code *code, int end, struct run *run)
 	run->count = 0;
 }
 
-int code_instruction_at(const struct code *code, int position)
+/* Goes from one instruction to the next, up to the one that has a byte at `position`. */
+static int step_to(const struct code *code, int start, int position)
 {
-	int start = start_before(position, SETTLING_BYTES);
-
 	for (;;) {
 		int length = length_at(code, start);
 
@@ -90,4 +90,22 @@ int code_instruction_at(const struct code *code, int position)
 			return start;
 		start += length;
 	}
+}
+
+/* Repeated instructions can keep a sweep out of step, so it must agree with the known start. */
+int code_instruction_at(const struct code *code, int position, int known)
+{
+	const int start = start_before(position, SETTLING_BYTES);
+
+	if (abs(position - known) > SWEEP_BYTES)
+		return position;
+	if (position >= known)
+		return step_to(code, known, position);
+	for (int i = 0; i < SWEEP_TRIES && start + i * code->decoder->alignment <= position; i++) {
+		const int found = step_to(code, start + i * code->decoder->alignment, position);
+
+		if (step_to(code, found, known) == known)
+			return found;
+	}
+	return position;
 }

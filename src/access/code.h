@@ -27,7 +27,10 @@ struct run {
 bool code_decode(const struct code *code, int position, struct instruction *instruction);
 /* The instructions that lie before the one at `end`, as far as their boundaries can be trusted. */
 void code_run_before(const struct code *code, int end, struct run *run);
-/* The start of the instruction that has a byte at `position`. */
-int code_instruction_at(const struct code *code, int position);
+/*
+ * The start of the instruction that has a byte at `position`, given that one starts at `known`.
+ * Far from there it is taken to be `position`.
+ */
+int code_instruction_at(const struct code *code, int position, int known);
 
 #endif

@@ -70,17 +70,30 @@ struct instruction {
 	bool interruptible; /* it can be interrupted half done, and its registers then say where */
 };
 
+enum {
+	MAX_EDGES = 192,
+};
+
+/* All that looks like a direct branch, jump or call to somewhere from `low` to `high`. */
+struct edges {
+	int16_t sources[MAX_EDGES];
+	int16_t targets[MAX_EDGES];
+	int count;
+	int low;
+	int high;
+};
+
 struct decoder {
 	int (*prepare)(void); /* optional */
 	/* Each takes the code from an instruction to the end of the window. 0 is no instruction. */
 	size_t (*length)(const uint8_t *bytes, size_t size);
-	/* Where a direct branch here would lead. It is quick, and may see one where there is none.
-	 */
-	int64_t (*peek_target)(const uint8_t *bytes, size_t size);
 	/* Fills in a zeroed `instruction`. */
 	bool (*decode)(const uint8_t *bytes, size_t size, struct instruction *instruction);
+	/* Tries every offset, so it may find some in the middle of other instructions. */
+	void (*find_edges)(const uint8_t *bytes, int size, struct edges *edges);
 	uint8_t (*dwarf_number)(uint8_t perf_number); /* optional, if the two agree */
 	uint64_t registers;
+	uint64_t arguments; /* those that bring a function's, if there is a red zone */
 	uint8_t alignment;
 	uint8_t stack_pointer;
 	uint8_t frame_pointer;
@@ -89,6 +102,19 @@ struct decoder {
 };
 
 extern const struct decoder x86_64_decoder, aarch64_decoder, s390x_decoder;
+
+static inline bool edges_want(const struct edges *edges, int64_t target)
+{
+	return (uint64_t)(target - edges->low) <= (uint64_t)(edges->high - edges->low);
+}
+
+static inline void edges_add(struct edges *edges, int source, int64_t offset)
+{
+	if (offset == 0 || !edges_want(edges, source + offset) || edges->count == MAX_EDGES)
+		return;
+	edges->sources[edges->count] = (int16_t)source;
+	edges->targets[edges->count++] = (int16_t)(source + offset);
+}
 
 static inline struct sum sum_of(unsigned int operand, int64_t offset)
 {

@@ -2,25 +2,20 @@
 /* Walks backwards through code, over the branches that the window shows. */
 #include "access/path.h"
 
-enum {
-	MAX_EDGES = 192,
-	TARGET_RANGE = 256,
-	MAX_PREDECESSORS = 2,
-};
+#include <sys/param.h>
 
-struct edge {
-	int16_t source;
-	int16_t target;
+enum {
+	TARGET_RANGE = 192,
+	MAX_PREDECESSORS = 2,
+	USUAL_LENGTH = 28,
+	LEAST_RUN = 4, /* enough to see past padding */
 };
 
 struct walk {
 	const struct code *code;
 	struct run run; /* what lies before the current instruction */
-	/* All that looks like a branch to somewhere from `low` to `high`. */
-	struct edge edges[MAX_EDGES];
-	int edge_count;
-	int low;
-	int high;
+	struct edges edges;
+	int max_length;
 };
 
 /* From the least likely to the most. */
@@ -39,25 +34,21 @@ struct predecessor {
 
 struct predecessors {
 	struct predecessor likeliest[MAX_PREDECESSORS];
+	struct predecessor earliest;
 	int count; /* of all that there are */
 };
 
-static void find_edges(struct walk *walk, int target)
+static const struct edges *edges_around(struct walk *walk, int target)
 {
-	const struct code *code = walk->code;
+	struct edges *edges = &walk->edges;
 
-	if (target >= walk->low && target <= walk->high)
-		return;
-	walk->low = target - TARGET_RANGE;
-	walk->high = target + TARGET_RANGE;
-	walk->edge_count = 0;
-	for (int at = 0; at < code->size; at += code->decoder->alignment) {
-		const int64_t to = at + code->decoder->peek_target(code->bytes + at,
-								   (size_t)(code->size - at));
-
-		if (to != at && to >= walk->low && to <= walk->high && walk->edge_count < MAX_EDGES)
-			walk->edges[walk->edge_count++] = (struct edge){ (int16_t)at, (int16_t)to };
+	if (edges->low == edges->high || !edges_want(edges, target)) {
+		edges->low = target - TARGET_RANGE;
+		edges->high = target + TARGET_RANGE;
+		edges->count = 0;
+		walk->code->decoder->find_edges(walk->code->bytes, walk->code->size, edges);
 	}
+	return edges;
 }
 
 static void add_predecessor(struct predecessors *found, int position, enum way way)
@@ -70,19 +61,22 @@ static void add_predecessor(struct predecessors *found, int position, enum way w
 	} else if (found->count == 1) {
 		found->likeliest[1] = new;
 	}
+	if (found->count == 0 || position < found->earliest.position)
+		found->earliest = new;
 	found->count++;
 }
 
 static void add_branches(struct walk *walk, int target, struct predecessors *found)
 {
-	find_edges(walk, target);
-	for (int i = 0; i < walk->edge_count; i++) {
+	const struct edges *edges = edges_around(walk, target);
+
+	for (int i = 0; i < edges->count; i++) {
 		struct instruction branch;
 		int source;
 
-		if (walk->edges[i].target != target)
+		if (edges->targets[i] != target)
 			continue;
-		source = code_instruction_at(walk->code, walk->edges[i].source);
+		source = code_instruction_at(walk->code, edges->sources[i], target);
 		if (!code_decode(walk->code, source, &branch) || source + branch.target != target)
 			continue;
 		if (branch.flow == FLOW_CALL)
@@ -124,7 +118,7 @@ static struct predecessors find_predecessors(struct walk *walk, int position)
 	struct predecessors found = { 0 };
 	struct run *run = &walk->run;
 
-	if (run->count > RUN_LENGTH / 4 && run->positions[run->count - 1] == position)
+	if (run->count > LEAST_RUN && run->positions[run->count - 1] == position)
 		run->count--;
 	else
 		code_run_before(walk->code, position, run);
@@ -136,9 +130,9 @@ static struct predecessors find_predecessors(struct walk *walk, int position)
 	return found;
 }
 
-static bool follow(struct path *path, struct predecessor predecessor)
+static bool follow(const struct walk *walk, struct path *path, struct predecessor predecessor)
 {
-	if (predecessor.way == WAY_CALL || path->length == PATH_LENGTH)
+	if (predecessor.way == WAY_CALL || path->length >= walk->max_length)
 		return false;
 	path->positions[path->length++] = (int16_t)predecessor.position;
 	return true;
@@ -153,37 +147,72 @@ static struct predecessors walk_to_join(struct walk *walk, struct path *path)
 
 		if (found.count != 1)
 			return found;
-		if (!follow(path, found.likeliest[0]))
+		if (!follow(walk, path, found.likeliest[0]))
 			return (struct predecessors){ 0 };
 	}
 }
 
+/* If the path has come round to the interrupted instruction, lets it go on round. */
+static bool goes_round(struct path *path)
+{
+	for (int turn = 1; turn < path->length; turn++) {
+		if (path->positions[turn] != path->positions[0])
+			continue;
+		for (; path->length < USUAL_LENGTH; path->length++)
+			path->positions[path->length] = path->positions[path->length - turn];
+		return true;
+	}
+	return false;
+}
+
+static void take_other_way(struct walk *walk, const struct predecessors *join, struct paths *paths)
+{
+	paths->other = paths->usual;
+	if (join->count == 2 && follow(walk, &paths->other, join->likeliest[1]))
+		walk_to_join(walk, &paths->other);
+	else
+		paths->other.length = 0;
+}
+
 void paths_find(const struct code *code, struct paths *paths)
 {
-	struct walk walk = { .code = code, .low = 1 };
-	struct path *likely = &paths->likely;
+	struct walk walk = { .code = code, .max_length = USUAL_LENGTH };
+	struct path *usual = &paths->usual;
 	struct instruction interrupted;
 	struct predecessors join;
 
-	*paths = (struct paths){ .likely = { .positions = { (int16_t)code->ip }, .length = 1 } };
-	/* Its registers have moved on by an amount that nothing tells. */
-	if (code_decode(code, code->ip, &interrupted) && interrupted.interruptible) {
-		likely->sure = 1;
+	*paths = (struct paths){ .usual = { { (int16_t)code->ip }, 1, 1, 1 } };
+	/* Its registers may have moved on, by an amount that nothing tells. */
+	if (!code_decode(code, code->ip, &interrupted) || interrupted.interruptible)
 		return;
-	}
-	join = walk_to_join(&walk, likely);
-	likely->sure = likely->length;
+	join = walk_to_join(&walk, usual);
+	usual->sure = usual->length;
+	usual->likely = 0;
+	take_other_way(&walk, &join, paths);
 
-	if (join.count == 2) {
-		paths->other = *likely;
-		if (follow(&paths->other, join.likeliest[1]))
-			walk_to_join(&walk, &paths->other);
-		else
-			paths->other.length = 0;
-	}
-	while (join.count && follow(likely, join.likeliest[0])) {
-		join = walk_to_join(&walk, likely);
+	for (int join_count = 1; join.count && follow(&walk, usual, join.likeliest[0]); join_count++) {
+		if (!usual->likely && join.likeliest[0].way != WAY_LOOP)
+			usual->likely = MAX(usual->length - 1, 2);
+		join = walk_to_join(&walk, usual);
 		if (!paths->sure_unless_other)
-			paths->sure_unless_other = likely->length;
+			paths->sure_unless_other = usual->length;
+		if (goes_round(usual)) {
+			/* With no choice inside it, any way into a loop is a loop's. */
+			if (join_count == 1)
+				usual->likely = 0;
+			break;
+		}
 	}
+	if (!usual->likely)
+		usual->likely = usual->length;
+}
+
+void path_to_entry(const struct code *code, struct path *path)
+{
+	struct walk walk = { .code = code, .max_length = PATH_LENGTH };
+	struct predecessors join;
+
+	do
+		join = walk_to_join(&walk, path);
+	while (join.count && follow(&walk, path, join.earliest));
 }

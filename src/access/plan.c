@@ -111,6 +111,8 @@ static unsigned int conditions_met(const struct access_plan *plan, const struct 
 
 	if (frame_bytes < MAX_FRAME_BYTES)
 		met = IF_FRAME;
+	if (frame_bytes == 0)
+		met |= IF_RED_ZONE;
 	/* Hashed, since a clock's low bits may never change. */
 	if (time * UINT64_C(0x9e3779b97f4a7c15) >> 63)
 		met |= IF_HEADS;

@@ -53,7 +53,8 @@ static inline struct step step_with_constant(enum operation operation, uint8_t l
 enum {
 	IF_FRAME = 1,	 /* the frame pointer points into the stack */
 	IF_NO_FRAME = 2, /* it serves as any other register */
-	IF_HEADS = 4,	 /* for half of the samples, where an instruction has two accesses */
+	IF_RED_ZONE = 4, /* it equals the stack pointer, so the variables are below both */
+	IF_HEADS = 8,	 /* for half of the samples, where an instruction has two accesses */
 };
 
 /* One way to explain a sample. */

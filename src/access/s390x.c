@@ -656,9 +656,10 @@ static void add_flow(uint64_t word, struct instruction *instruction)
 	}
 }
 
-static int64_t peek_target(const uint8_t *bytes, size_t size)
+static void find_edges(const uint8_t *bytes, int size, struct edges *edges)
 {
-	return target_of(read_word(bytes, size));
+	for (int at = 0; at < size; at += 2)
+		edges_add(edges, at, target_of(read_word(bytes + at, (size_t)(size - at))));
 }
 
 static bool decode(const uint8_t *bytes, size_t size, struct instruction *instruction)
@@ -684,8 +685,8 @@ static bool decode(const uint8_t *bytes, size_t size, struct instruction *instru
 
 const struct decoder s390x_decoder = {
 	.length = length,
-	.peek_target = peek_target,
 	.decode = decode,
+	.find_edges = find_edges,
 	.registers = 0xffff,
 	.alignment = 2,
 	.stack_pointer = STACK_POINTER,

@@ -24,6 +24,7 @@ enum {
 #include <Zydis/Zydis.h>
 #include <dlfcn.h>
 #include <pthread.h>
+#include <sys/param.h>
 
 static struct {
 	typeof(ZydisDecoderDecodeFull) *decode_full;
@@ -84,17 +85,23 @@ static int64_t read_int32(const uint8_t *bytes)
 	return (int32_t)(bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24);
 }
 
-static int64_t peek_target(const uint8_t *bytes, size_t size)
+static void find_edges(const uint8_t *bytes, int size, struct edges *edges)
 {
-	const uint8_t opcode = bytes[0];
+	for (int at = MAX(0, edges->low - 130); at < MIN(size - 1, edges->high + 128); at++) {
+		if (bytes[at] >> 4 == 7 || bytes[at] == 0xeb || bytes[at] >> 2 == 0xe0 >> 2)
+			edges_add(edges, at, 2 + (int8_t)bytes[at + 1]);
+	}
+	/* The offset is tried before the opcode, since it fits far more rarely. */
+	for (int at = 1; at + 4 <= size; at++) {
+		const int64_t offset = read_int32(bytes + at);
 
-	if (size >= 2 && (opcode >> 4 == 7 || opcode == 0xeb || opcode >> 2 == 0xe0 >> 2))
-		return 2 + (int8_t)bytes[1];
-	if (size >= 5 && (opcode == 0xe8 || opcode == 0xe9))
-		return 5 + read_int32(bytes + 1);
-	if (size >= 6 && opcode == 0x0f && bytes[1] >> 4 == 8)
-		return 6 + read_int32(bytes + 2);
-	return 0;
+		if (!edges_want(edges, at + 4 + offset))
+			continue;
+		if (bytes[at - 1] == 0xe8 || bytes[at - 1] == 0xe9)
+			edges_add(edges, at - 1, 5 + offset);
+		else if (at > 1 && bytes[at - 2] == 0x0f && bytes[at - 1] >> 4 == 8)
+			edges_add(edges, at - 2, 6 + offset);
+	}
 }
 
 /* perf's number for the general register that `name` is a part of. */
@@ -434,11 +441,12 @@ const struct decoder x86_64_decoder = {
 	.prepare = prepare,
 #ifdef HAVE_ZYDIS
 	.length = length,
-	.peek_target = peek_target,
 	.decode = decode,
+	.find_edges = find_edges,
 	.dwarf_number = dwarf_number,
 #endif
 	.registers = SAMPLED_REGISTERS,
+	.arguments = 1 << DI | 1 << SI | 1 << DX | 1 << CX | 3 << R8,
 	.alignment = 1,
 	.stack_pointer = SP,
 	.frame_pointer = BP,
