@@ -487,6 +487,7 @@ struct evfit_sample {
 	int32_t displacement; /* what the instruction adds to that register */
 	bool exact;	      /* otherwise the address tells only the object, not the place in it */
 	bool contended;	      /* hardware found the line modified in another core's cache */
+	bool updates;	      /* a load, after which the code stores to the same address */
 };
 
 /* Since the last start. Once all is drained, the kernel produced delivered + discarded + lost. */

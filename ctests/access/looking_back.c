@@ -12,10 +12,29 @@
 #define STACK 0x777700003000
 #define CALLER 0x555500009000
 
-enum { X86_64 = INSTRUCTION_SET_X86_64, AARCH64, S390X };
-enum { AX, BX, CX, DX, SI, DI, BP };
-enum { UNEXPLAINED, INEXACT, EXACT };
-enum { LOAD = EVFIT_ACCESS_LOAD, STORE };
+enum {
+	X86_64 = INSTRUCTION_SET_X86_64,
+	AARCH64,
+	S390X
+};
+enum {
+	AX,
+	BX,
+	CX,
+	DX,
+	SI,
+	DI,
+	BP
+};
+enum {
+	UNEXPLAINED,
+	INEXACT,
+	EXACT
+};
+enum {
+	LOAD = EVFIT_ACCESS_LOAD,
+	STORE
+};
 
 struct example {
 	const char *name;
@@ -31,95 +50,248 @@ struct example {
 
 static const struct example examples[] = {
 	// movsd 8(rdi,rax,8),xmm0; add $2,rax; ^ret
-	{ "an addition is undone", X86_64, "f20f1044c7084883c002^c3", { [DI] = DATA, [AX] = 5 }, { EXACT, LOAD, DATA + 32 } },
+	{ "an addition is undone",
+	  X86_64,
+	  "f20f1044c7084883c002^c3",
+	  { [DI] = DATA, [AX] = 5 },
+	  { EXACT, LOAD, DATA + 32 } },
 	// mov rsi,rax; shr $40,rax; mov (rdi,rax,8),rax; ^ret
-	{ "an index is worked out again", X86_64, "4889f048c1e828488b04c7^c3", { [DI] = DATA, [SI] = 3L << 40 }, { EXACT, LOAD, DATA + 24 } },
+	{ "an index is worked out again",
+	  X86_64,
+	  "4889f048c1e828488b04c7^c3",
+	  { [DI] = DATA, [SI] = 3L << 40 },
+	  { EXACT, LOAD, DATA + 24 } },
 	// mov (rdi,rax,8),rax; ^ret
-	{ "a lost index leaves the object", X86_64, "488b04c7^c3", { [DI] = DATA, [AX] = 1L << 40 }, { INEXACT, LOAD, DATA + 8 } },
+	{ "a lost index leaves the object",
+	  X86_64,
+	  "488b04c7^c3",
+	  { [DI] = DATA, [AX] = 1L << 40 },
+	  { INEXACT, LOAD, DATA + 8 } },
 	// mov (rax),rax; ^ret
-	{ "a lost pointer is no address", X86_64, "488b00^c3", { [AX] = DATA }, { UNEXPLAINED, 0, 0 } },
+	{ "a lost pointer is no address",
+	  X86_64,
+	  "488b00^c3",
+	  { [AX] = DATA },
+	  { UNEXPLAINED, 0, 0 } },
 	// 1: mov 8(rax),rax; ^dec ecx; jne 1b
-	{ "a chase names its next node", X86_64, "488b4008^ffc975f8", { [AX] = DATA }, { INEXACT, LOAD, DATA } },
+	{ "a chase names its next node",
+	  X86_64,
+	  "488b4008^ffc975f8",
+	  { [AX] = DATA },
+	  { INEXACT, LOAD, DATA } },
 	// vgatherdpd ymm2,(rdi,xmm1,8),ymm0; ^ret
-	{ "a gather names its array", X86_64, "c4e2ed9204cf^c3", { [DI] = DATA }, { INEXACT, LOAD, DATA + 8 } },
+	{ "a gather names its array",
+	  X86_64,
+	  "c4e2ed9204cf^c3",
+	  { [DI] = DATA },
+	  { INEXACT, LOAD, DATA + 8 } },
 	// vmovdqu8 zmm0,64(rdi){k1}; ^ret
-	{ "a masked store has its start", X86_64, "62f17f497f4701^c3", { [DI] = DATA }, { EXACT, STORE, DATA + 64 } },
+	{ "a masked store has its start",
+	  X86_64,
+	  "62f17f497f4701^c3",
+	  { [DI] = DATA },
+	  { EXACT, STORE, DATA + 64 } },
 	// lock addl $1,4(rdi); ^ret
-	{ "an update is a store", X86_64, "f083470401^c3", { [DI] = DATA }, { EXACT, STORE, DATA + 4 } },
+	{ "an update is a store",
+	  X86_64,
+	  "f083470401^c3",
+	  { [DI] = DATA },
+	  { EXACT, STORE, DATA + 4 } },
 	// prefetcht0 (rdi); ^ret
 	{ "a prefetch is a load", X86_64, "0f180f^c3", { [DI] = DATA }, { EXACT, LOAD, DATA } },
 	// mov 0x100(rip),eax; ^ret
-	{ "data next to the code", X86_64, "8b0500010000^c3", { 0 }, { EXACT, LOAD, CODE + 0x106 } },
+	{ "data next to the code",
+	  X86_64,
+	  "8b0500010000^c3",
+	  { 0 },
+	  { EXACT, LOAD, CODE + 0x106 } },
 	// mov (rdi),ecx; mov fs:0x2000,eax; ^ret
-	{ "thread-local data has no address", X86_64, "8b0f648b042500200000^c3", { [DI] = DATA }, { UNEXPLAINED, 0, 0 } },
+	{ "thread-local data has no address",
+	  X86_64,
+	  "8b0f648b042500200000^c3",
+	  { [DI] = DATA },
+	  { UNEXPLAINED, 0, 0 } },
 	// push rbx; ^pop rbx; ret
 	{ "a push", X86_64, "53^5bc3", { 0 }, { EXACT, STORE, STACK } },
 	// mov rdx,rdi; ^rep stosb
-	{ "a string that is half done", X86_64, "4889d7^f3aa", { [DI] = DATA + 9, [DX] = DATA }, { EXACT, STORE, DATA + 9 } },
+	{ "a string that is half done",
+	  X86_64,
+	  "4889d7^f3aa",
+	  { [DI] = DATA + 9, [DX] = DATA },
+	  { EXACT, STORE, DATA + 9 } },
 	// rep stosb; ^ret
-	{ "a string that is done", X86_64, "f3aa^c3", { [DI] = DATA + 9 }, { INEXACT, STORE, DATA + 8 } },
+	{ "a string that is done",
+	  X86_64,
+	  "f3aa^c3",
+	  { [DI] = DATA + 9 },
+	  { INEXACT, STORE, DATA + 8 } },
 	// mov 8(rsp),rax; mov 4(rax),eax; ^ret
 	{ "a spilled pointer", X86_64, "488b4424088b4004^c3", { 0 }, { EXACT, LOAD, DATA + 4 } },
 	// mov (rdi),eax; add eax,-4(rbp); ^ret
-	{ "a frame variable is passed", X86_64, "8b070145fc^c3", { [DI] = DATA, [BP] = STACK + 16 }, { EXACT, LOAD, DATA } },
+	{ "a frame variable is passed",
+	  X86_64,
+	  "8b070145fc^c3",
+	  { [DI] = DATA, [BP] = STACK + 16 },
+	  { EXACT, LOAD, DATA } },
 	// mov (rdi),eax; add eax,-4(rbp); ^ret
-	{ "rbp can point to data", X86_64, "8b070145fc^c3", { [DI] = STACK, [BP] = DATA }, { EXACT, STORE, DATA - 4 } },
+	{ "rbp can point to data",
+	  X86_64,
+	  "8b070145fc^c3",
+	  { [DI] = STACK, [BP] = DATA },
+	  { EXACT, STORE, DATA - 4 } },
 	// mov rdi,-8(rbp); jmp 2f; 1: mov -8(rbp),rax; mov (rax),eax; ^2: dec r10d; jne 1b
-	{ "a pointer in the red zone", X86_64, "48897df8eb06488b45f88b00^41ffca75f5", { [DI] = DATA, [BP] = STACK }, { INEXACT, LOAD, DATA } },
+	{ "a pointer in the red zone",
+	  X86_64,
+	  "48897df8eb06488b45f88b00^41ffca75f5",
+	  { [DI] = DATA, [BP] = STACK },
+	  { INEXACT, LOAD, DATA } },
 	// xor eax,eax; 1: ^mov (rdi,rax),cl; inc rax; cmp rax,rsi; jne 1b
-	{ "a loop that has gone round", X86_64, "31c0^8a0c0748ffc04839c675f5", { [DI] = DATA, [AX] = 7 }, { EXACT, LOAD, DATA + 6 } },
+	{ "a loop that has gone round",
+	  X86_64,
+	  "31c0^8a0c0748ffc04839c675f5",
+	  { [DI] = DATA, [AX] = 7 },
+	  { EXACT, LOAD, DATA + 6 } },
 	// cld; 1: ^mov (rdi,rax),cl; inc rax; cmp rax,rsi; jne 1b
-	{ "a loop that may have just begun", X86_64, "fc^8a0c0748ffc04839c675f5", { [DI] = DATA, [AX] = 7 }, { INEXACT, LOAD, DATA + 6 } },
+	{ "a loop that may have just begun",
+	  X86_64,
+	  "fc^8a0c0748ffc04839c675f5",
+	  { [DI] = DATA, [AX] = 7 },
+	  { INEXACT, LOAD, DATA + 6 } },
 	// je 1f; mov (rdi),eax; 1: ^ret
 	{ "two ways join", X86_64, "74028b07^c3", { [DI] = DATA }, { INEXACT, LOAD, DATA } },
 	// mov (rdi),eax; call .+0x1000; ^ret
-	{ "a call hides what ran", X86_64, "8b07e8fb0f0000^c3", { [DI] = DATA }, { UNEXPLAINED, 0, 0 } },
+	{ "a call hides what ran",
+	  X86_64,
+	  "8b07e8fb0f0000^c3",
+	  { [DI] = DATA },
+	  { UNEXPLAINED, 0, 0 } },
 	// movsd (rdi),xmm0; divsd xmm1,xmm0; ^movsd xmm0,(rdi)
-	{ "a division is no access", X86_64, "f20f1007f20f5ec1^f20f1107", { [DI] = DATA }, { UNEXPLAINED, 0, 0 } },
+	{ "a division is no access",
+	  X86_64,
+	  "f20f1007f20f5ec1^f20f1107",
+	  { [DI] = DATA },
+	  { UNEXPLAINED, 0, 0 } },
 	// movsd (rdi),xmm1; addsd xmm1,xmm0; ^ret
-	{ "a sum waits for its data", X86_64, "f20f100ff20f58c1^c3", { [DI] = DATA }, { EXACT, LOAD, DATA } },
+	{ "a sum waits for its data",
+	  X86_64,
+	  "f20f100ff20f58c1^c3",
+	  { [DI] = DATA },
+	  { EXACT, LOAD, DATA } },
 	// 1: movsd (rdi),xmm1; mulsd xmm1,xmm0; ^addsd xmm2,xmm0; mulsd xmm1,xmm0; addsd
 	// xmm3,xmm0; jmp 1b
-	{ "a polynomial does not", X86_64, "f20f100ff20f59c1^f20f58c2f20f59c1f20f58c3ebea", { [DI] = DATA }, { UNEXPLAINED, 0, 0 } },
+	{ "a polynomial does not",
+	  X86_64,
+	  "f20f100ff20f59c1^f20f58c2f20f59c1f20f58c3ebea",
+	  { [DI] = DATA },
+	  { UNEXPLAINED, 0, 0 } },
 	// ldr d0,[x1],#8; ^ret
-	{ "a post-index is undone", AARCH64, "208440fc^c0035fd6", { [1] = DATA }, { EXACT, LOAD, DATA - 8 } },
+	{ "a post-index is undone",
+	  AARCH64,
+	  "208440fc^c0035fd6",
+	  { [1] = DATA },
+	  { EXACT, LOAD, DATA - 8 } },
 	// stp q0,q1,[x1,#64]!; ^ret
-	{ "a pair with a pre-index", AARCH64, "200482ad^c0035fd6", { [1] = DATA }, { EXACT, STORE, DATA } },
+	{ "a pair with a pre-index",
+	  AARCH64,
+	  "200482ad^c0035fd6",
+	  { [1] = DATA },
+	  { EXACT, STORE, DATA } },
 	// ldr x0,[x1,w2,sxtw #3]; ^ret
-	{ "a signed index", AARCH64, "20d862f8^c0035fd6", { [1] = DATA, [2] = 0xffffffff }, { EXACT, LOAD, DATA - 8 } },
+	{ "a signed index",
+	  AARCH64,
+	  "20d862f8^c0035fd6",
+	  { [1] = DATA, [2] = 0xffffffff },
+	  { EXACT, LOAD, DATA - 8 } },
 	// ubfx x2,x3,#4,#8; and x2,x2,#0xf0; ldrb w2,[x1,x2]; ^ret
-	{ "a bit field and a mask", AARCH64, "622c44d3420c7c9222686238^c0035fd6", { [1] = DATA, [3] = 0xf123 }, { EXACT, LOAD, DATA + 0x10 } },
+	{ "a bit field and a mask",
+	  AARCH64,
+	  "622c44d3420c7c9222686238^c0035fd6",
+	  { [1] = DATA, [3] = 0xf123 },
+	  { EXACT, LOAD, DATA + 0x10 } },
 	// ldaddal w0,w2,[x1]; ^ret
-	{ "an atomic addition", AARCH64, "2200e0b8^c0035fd6", { [1] = DATA }, { EXACT, STORE, DATA } },
+	{ "an atomic addition",
+	  AARCH64,
+	  "2200e0b8^c0035fd6",
+	  { [1] = DATA },
+	  { EXACT, STORE, DATA } },
 	// ld2 {v0.4s,v1.4s},[x1],#32; ^ret
-	{ "NEON steps over its registers", AARCH64, "2088df4c^c0035fd6", { [1] = DATA }, { EXACT, LOAD, DATA - 32 } },
+	{ "NEON steps over its registers",
+	  AARCH64,
+	  "2088df4c^c0035fd6",
+	  { [1] = DATA },
+	  { EXACT, LOAD, DATA - 32 } },
 	// st1d z0.d,p0,[x1,x2,lsl #3]; ^ret
-	{ "SVE with an index", AARCH64, "2040e2e5^c0035fd6", { [1] = DATA, [2] = 4 }, { EXACT, STORE, DATA + 32 } },
+	{ "SVE with an index",
+	  AARCH64,
+	  "2040e2e5^c0035fd6",
+	  { [1] = DATA, [2] = 4 },
+	  { EXACT, STORE, DATA + 32 } },
 	// ld1d z0.d,p0/z,[x1,x2,lsl #3]; incd x2; ^ret
-	{ "SVE after a step of one vector", AARCH64, "2040e2a5e2e3f004^c0035fd6", { [1] = DATA, [2] = 4 }, { INEXACT, LOAD, DATA + 24 } },
+	{ "SVE after a step of one vector",
+	  AARCH64,
+	  "2040e2a5e2e3f004^c0035fd6",
+	  { [1] = DATA, [2] = 4 },
+	  { INEXACT, LOAD, DATA + 24 } },
 	// dc zva,x1; ^ret
-	{ "a line is zeroed", AARCH64, "21740bd5^c0035fd6", { [1] = DATA }, { EXACT, STORE, DATA } },
+	{ "a line is zeroed",
+	  AARCH64,
+	  "21740bd5^c0035fd6",
+	  { [1] = DATA },
+	  { EXACT, STORE, DATA } },
 	// ldr x0,[x1]; ^ret
-	{ "a tag is no part of the address", AARCH64, "200040f9^c0035fd6", { [1] = DATA | 5L << 56 }, { EXACT, LOAD, DATA } },
+	{ "a tag is no part of the address",
+	  AARCH64,
+	  "200040f9^c0035fd6",
+	  { [1] = DATA | 5L << 56 },
+	  { EXACT, LOAD, DATA } },
 	// ldr d0,[x1]; fsqrt d0,d0; ^ret
-	{ "a root is no access", AARCH64, "200040fd00c0611e^c0035fd6", { [1] = DATA }, { UNEXPLAINED, 0, 0 } },
+	{ "a root is no access",
+	  AARCH64,
+	  "200040fd00c0611e^c0035fd6",
+	  { [1] = DATA },
+	  { UNEXPLAINED, 0, 0 } },
 	// lg r0,-8(r1,r2); aghi r1,8; ^br r14
-	{ "an addition is undone", S390X, "e3012ff8ff04a71b0008^07fe", { [1] = 24, [2] = DATA }, { EXACT, LOAD, DATA + 8 } },
+	{ "an addition is undone",
+	  S390X,
+	  "e3012ff8ff04a71b0008^07fe",
+	  { [1] = 24, [2] = DATA },
+	  { EXACT, LOAD, DATA + 8 } },
 	// risbg r1,r3,52,128+60,3; lg r1,0(r1,r2); ^br r14
-	{ "a rotation and a mask", S390X, "ec1334bc0355e31120000004^07fe0707", { [2] = DATA, [3] = 0xf001 }, { EXACT, LOAD, DATA + 8 } },
+	{ "a rotation and a mask",
+	  S390X,
+	  "ec1334bc0355e31120000004^07fe0707",
+	  { [2] = DATA, [3] = 0xf001 },
+	  { EXACT, LOAD, DATA + 8 } },
 	// lg r1,8(r15); l r1,4(r1); ^br r14
-	{ "a spilled pointer", S390X, "e310f008000458101004^07fe", { 0 }, { EXACT, LOAD, DATA + 4 } },
+	{ "a spilled pointer",
+	  S390X,
+	  "e310f008000458101004^07fe",
+	  { 0 },
+	  { EXACT, LOAD, DATA + 4 } },
 	// stgrl r1,.+0x100; ^br r14
-	{ "data next to the code", S390X, "c41b00000080^07fe", { 0 }, { EXACT, STORE, CODE + 0x100 } },
+	{ "data next to the code",
+	  S390X,
+	  "c41b00000080^07fe",
+	  { 0 },
+	  { EXACT, STORE, CODE + 0x100 } },
 	// vl v0,16(r2); ^br r14
 	{ "a vector", S390X, "e70020100006^07fe", { [2] = DATA }, { EXACT, LOAD, DATA + 16 } },
 	// exrl r4,1f; ^br r14; 1: xc 0(1,r2),0(r2)
-	{ "an executed instruction", S390X, "c64000000004^07fed700200020000707", { [2] = DATA }, { EXACT, STORE, DATA } },
+	{ "an executed instruction",
+	  S390X,
+	  "c64000000004^07fed700200020000707",
+	  { [2] = DATA },
+	  { EXACT, STORE, DATA } },
 	// ld f0,0(r2); ddbr f0,f2; ^br r14
-	{ "a division is no access", S390X, "68002000b31d0002^07fe0707", { [2] = DATA }, { UNEXPLAINED, 0, 0 } },
+	{ "a division is no access",
+	  S390X,
+	  "68002000b31d0002^07fe0707",
+	  { [2] = DATA },
+	  { UNEXPLAINED, 0, 0 } },
 };
 
-static const struct decoder *const decoders[] = { &x86_64_decoder, &aarch64_decoder, &s390x_decoder };
+static const struct decoder *const decoders[] = { &x86_64_decoder, &aarch64_decoder,
+						  &s390x_decoder };
 
 static void require_x86(void)
 {
@@ -128,7 +300,8 @@ static void require_x86(void)
 }
 
 // The stack holds CALLER, and then DATA.
-static struct evfit_sample resolve(int set, const char *text, const uint64_t *registers, uint64_t time)
+static struct evfit_sample resolve(int set, const char *text, const uint64_t *registers,
+				   uint64_t time)
 {
 	const struct decoder *decoder = decoders[set];
 	uint64_t stack[] = { htole64(CALLER), htole64(DATA) };
@@ -199,6 +372,21 @@ static void the_instruction_is_described(void)
 	assert_int_equal(sample.displacement, 24);
 }
 
+static void a_load_that_is_stored_back_is_an_update(void)
+{
+	const uint64_t registers[ACCESS_REGISTERS] = { [0] = DATA, [1] = DATA };
+
+	// ldr x2,[x1]; ^add x2,x2,#1; str x2,[x1]
+	assert_true(resolve(AARCH64, "220040f9^42040091220000f9", registers, 0).updates);
+	// ldr x2,[x1]; ^add x1,x1,#1; str x2,[x1]
+	assert_false(resolve(AARCH64, "220040f9^21040091220000f9", registers, 0).updates);
+	// ldr x2,[x1]; ^add x2,x2,#1; str x2,[x0]
+	assert_false(resolve(AARCH64, "220040f9^42040091020000f9", registers, 0).updates);
+	require_x86();
+	// mov 0x100(rip),eax; ^mov eax,0xfa(rip)
+	assert_true(resolve(X86_64, "8b0500010000^8905fa000000", registers, 0).updates);
+}
+
 static void a_copy_is_shared_between_its_ends(void)
 {
 	const uint64_t registers[ACCESS_REGISTERS] = { [2] = DATA, [3] = DATA + 4096 };
@@ -206,7 +394,8 @@ static void a_copy_is_shared_between_its_ends(void)
 
 	for (uint64_t time = 0; time < 1000000000; time += 1000000) {
 		// mvc 0(256,r2),0(r3); ^br r14
-		const struct evfit_sample sample = resolve(S390X, "d2ff20003000^07fe", registers, time);
+		const struct evfit_sample sample =
+			resolve(S390X, "d2ff20003000^07fe", registers, time);
 
 		stores += sample.access == STORE;
 		assert_int_equal(sample.address, registers[2 + (sample.access == LOAD)]);
@@ -220,7 +409,8 @@ static void a_leaf_has_its_caller(void)
 	const uint64_t registers[ACCESS_REGISTERS] = { [14] = CALLER, [30] = CALLER };
 
 	// ^cbz x0,1f; bl .; 1: ret
-	assert_int_equal(resolve(AARCH64, "^400000b400000094c0035fd6", registers, 0).caller, CALLER);
+	assert_int_equal(resolve(AARCH64, "^400000b400000094c0035fd6", registers, 0).caller,
+			 CALLER);
 	// ^ldp x29,x30,[sp],#16; ret
 	assert_int_equal(resolve(AARCH64, "^fd7bc1a8c0035fd6", registers, 0).caller, 0);
 	// ^br r14
@@ -269,6 +459,7 @@ static const struct test_case cases[] = {
 	TEST(aarch64_examples, AS_CALLER),
 	TEST(s390x_examples, AS_CALLER),
 	TEST(the_instruction_is_described, AS_CALLER),
+	TEST(a_load_that_is_stored_back_is_an_update, AS_CALLER),
 	TEST(a_copy_is_shared_between_its_ends, AS_CALLER),
 	TEST(a_leaf_has_its_caller, AS_CALLER),
 	TEST(any_bytes_get_a_plan, AS_CALLER),

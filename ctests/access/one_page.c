@@ -47,7 +47,8 @@ static void two_arrays_in_one_page_are_told_apart(void)
 				continue;
 			if (is_in(&sample, page.read) && sample.access == EVFIT_ACCESS_LOAD)
 				loads++;
-			else if (is_in(&sample, page.written) && sample.access == EVFIT_ACCESS_STORE)
+			else if (is_in(&sample, page.written) &&
+				 sample.access == EVFIT_ACCESS_STORE)
 				stores++;
 			else
 				wrong++;

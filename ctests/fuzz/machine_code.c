@@ -18,7 +18,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 	for (size_t i = 0; i < ACCESS_REGISTERS; i++)
 		state.registers[i] = (uint64_t)bytes[i % size] << bytes[(i + 1) % size] % 64;
 	sample.ip = START + (size - 3) * bytes[1] / UINT8_MAX;
-	access_plan(bytes[0] % 3, &(struct code_window){ bytes + 2, START, size - 2 }, sample.ip, &plan);
+	access_plan(bytes[0] % 3, &(struct code_window){ bytes + 2, START, size - 2 }, sample.ip,
+		    &plan);
 	access_resolve(&plan, &state, &sample);
 	require(sample.ip - START < size - 2);
 	require(!sample.address == !sample.access);

@@ -12,6 +12,7 @@ guest_programs = \
 	ctests/guest/s390_command ctests/guest/s390_counters ctests/guest/s390_presets \
 	ctests/guest/x86_precise ctests/guest/x86_reads ctests/guest/x86_samples
 guest_files = $(guest_programs) ctests/live/adapters ctests/live/time_samples \
+	ctests/access/looking_back ctests/access/one_page ctests/access/single_step \
 	$(if $(filter x86_64,$(host_cpu)),$(mem_x86_guest_files)) \
 	$(if $(filter s390x,$(host_cpu)),$(big_endian_files))
 big_endian_files = $(mem_guest_files) \

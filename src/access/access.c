@@ -49,6 +49,7 @@ static void describe_access(struct planner *planner, unsigned int conditions)
 		.conditions = (uint8_t)conditions,
 		.kind = planner->access.kind,
 		.base = UINT8_MAX,
+		.updates = code_stores_back(question->code, position),
 	};
 	if (!address->base.factor || address->base.operand >= ACCESS_REGISTERS)
 		return;

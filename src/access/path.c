@@ -81,7 +81,7 @@ static void add_branches(struct walk *walk, int target, struct predecessors *fou
 			continue;
 		if (branch.flow == FLOW_CALL)
 			add_predecessor(found, source, WAY_CALL);
-		else if (branch.flow == FLOW_JUMP)
+		else if (branch.flow == FLOW_JUMP && !code_is_loop(walk->code, target, source))
 			add_predecessor(found, source, WAY_JUMP);
 		else if (source > target)
 			add_predecessor(found, source, WAY_LOOP);
@@ -190,7 +190,8 @@ void paths_find(const struct code *code, struct paths *paths)
 	usual->likely = 0;
 	take_other_way(&walk, &join, paths);
 
-	for (int join_count = 1; join.count && follow(&walk, usual, join.likeliest[0]); join_count++) {
+	for (int join_count = 1; join.count && follow(&walk, usual, join.likeliest[0]);
+	     join_count++) {
 		if (!usual->likely && join.likeliest[0].way != WAY_LOOP)
 			usual->likely = MAX(usual->length - 1, 2);
 		join = walk_to_join(&walk, usual);

@@ -132,6 +132,7 @@ static bool apply(const struct evaluation *evaluation, const struct explanation 
 	sample->address = address;
 	sample->access = explanation->kind;
 	sample->exact = explanation->exact;
+	sample->updates = explanation->updates;
 	sample->displacement = explanation->displacement;
 	sample->size = sample->base = EVFIT_UNKNOWN_32;
 	if (explanation->size)

@@ -68,6 +68,7 @@ struct explanation {
 	uint8_t kind; /* enum evfit_access */
 	uint8_t base; /* DWARF's number, or UINT8_MAX */
 	bool exact;
+	bool updates;
 };
 
 /* Plain data, which holds wherever the same code is mapped. All zeroes explain nothing. */

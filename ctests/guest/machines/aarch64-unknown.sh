@@ -5,4 +5,6 @@ export GUEST_KERNEL=6.12 GUEST_CPU=max,pauth=off,sve=off
 "${0%/*}/../rig/run-suites" aarch64 <<'EOF'
 suite guest/arm_counts
 suite guest/arm_reads
+suite access/one_page
+suite access/single_step
 EOF
