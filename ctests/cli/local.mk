@@ -5,7 +5,7 @@ cli_tests = ctests/cli/doctor.sh ctests/cli/explain.sh ctests/cli/list.sh ctests
 	ctests/cli/run_report.sh ctests/cli/stat.sh ctests/cli/stat_simulated.sh ctests/cli/usage.sh \
 	ctests/cli/perf_terms.sh ctests/cli/stat_options.sh
 TESTS += $(cli_tests)
-EXTRA_DIST += $(cli_tests) ctests/cli/common.sh ctests/cli/which_papi.c
+EXTRA_DIST += $(cli_tests) ctests/cli/common.sh ctests/cli/fixtures ctests/cli/which_papi.c
 
 check_PROGRAMS += ctests/cli/toucher ctests/cli/measurer
 ctests_cli_toucher_SOURCES = ctests/cli/toucher.c ctests/cli/pages.h

@@ -22,6 +22,10 @@ check 'rates come from the task clock' holds \
 	'(count("minor-faults:u") / count("task-clock") * 1e9) as $rate | metric("per_second") | near($rate)' err
 run "$EVFIT" stat --json -e mem:0x1000/4:w,page-faults:u,software/config=2,period=0/u true
 check 'a list splits at commas outside slashes' says 'software/config=2,period=0/u' and never_says '4:w,'
+run "$EVFIT" stat --json -o out -e task-clock,page-faults:u,no_such_pmu/event=1/ true
+check 'the JSON keeps the members of version 1, with their types' \
+	holds "def members: [paths as \$path | [\$path, (getpath(\$path) | type)]];
+	($(<"$EVFIT_SRCDIR/ctests/cli/fixtures/stat-version-1.json") | members) - members == []"
 
 run "$EVFIT" stat ./toucher 1000
 check "the layout is perf stat's" says "^ Performance counter stats for './toucher 1000':$" and \

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // A libFuzzer target: any text is an event, or is refused with one line of cause and fix.
+#include "event/event_list.h"
 #include "event/recipe.h"
 #include "fuzz.h"
 
@@ -26,12 +27,23 @@ static void check_event(const struct event *event)
 	}
 }
 
+static void check_list(const char *text)
+{
+	struct event_list list = { 0 };
+
+	event_list_add(&list, text);
+	for (size_t i = 0; i < list.count; i++)
+		require(list.entries[i].name[0] && list.entries[i].group <= list.group_count);
+	event_list_free(&list);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
 	char *name = text_of(bytes, size);
 	struct recipe *recipe = NULL;
 	int status;
 
+	check_list(name);
 	evfit_clear_refusal();
 	status = recipe_new(name, &recipe);
 	if (status != EVFIT_OK)

@@ -205,12 +205,20 @@ static int metric_unit_width(const struct results *results)
 	return (int)width;
 }
 
+/* A small value keeps two digits, unless it is a share of a whole. */
+static char *metric_text(const struct evfit_metric *metric, double value)
+{
+	if (value == 0 || fabs(value) >= 0.1 || strcmp(metric->unit, "%") == 0)
+		return with_cents(value);
+	return format_text("%.*f", (int)fmin(9, 1 - floor(log10(fabs(value)))), value);
+}
+
 static void print_metric(struct line *line, const struct results *results,
 			 const struct evfit_metric *metric, struct evfit_metric_value result)
 {
 	char *title = metric_title(metric);
 	char *name = format_text("%s%s", metric->parent ? "  " : "", title);
-	char *value = isfinite(result.value) ? with_cents(result.value) : NULL;
+	char *value = isfinite(result.value) ? metric_text(metric, result.value) : NULL;
 
 	line->column = fprintf(line->file, "%*s %-*s %s", VALUE_WIDTH,
 			       value ? value : absence(&metric->refusal),

@@ -70,12 +70,16 @@ static int add_metrics(struct counters *counters, const char *list, size_t first
 
 	if (evfit_metrics_new(list, &options, &counters->metrics) != EVFIT_OK)
 		return refused("-M");
+	/* A label says more than a code does. */
 	for (size_t i = 0; (event = evfit_metrics_event(counters->metrics, i)); i++)
-		add_counter(counters, (struct counter){ .name = event->name,
-							.metric_label = event->label,
-							.group = first_group + event->group,
-							.weak = true,
-							.hidden = counters->default_metrics });
+		add_counter(
+			counters,
+			(struct counter){ .name = event->name,
+					  .label = strchr(event->name, '=') ? event->label : NULL,
+					  .metric_label = event->label,
+					  .group = first_group + event->group,
+					  .weak = true,
+					  .hidden = counters->default_metrics });
 	return STATUS_OK;
 }
 

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/cpus.h"
 #include "base/text.h"
@@ -77,6 +78,9 @@ static int take_cpus(struct stat_options *options)
 	if (!file_read(CPU_DIRECTORY "/online", online, sizeof(online)) ||
 	    !cpu_list_parse(online, &options->cpus))
 		return failure("cannot read " CPU_DIRECTORY "/online");
+	if (!options->cpu_text && sysconf(_SC_NPROCESSORS_ONLN) > CPU_SETSIZE)
+		return failure("-a covers at most %d CPUs; choose some of those with -C",
+			       CPU_SETSIZE);
 	if (!options->cpu_text)
 		return STATUS_OK;
 	usable = options->cpus;
