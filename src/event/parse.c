@@ -167,6 +167,9 @@ int parse_name(char *name, struct draft *draft)
 	static const struct terms no_terms;
 	char *mark = name + (terms_start(name) - name);
 
+	/* With no closing slash, it is the breakpoint's length that is wrong. */
+	if (*mark == '/' && text_after(name, "mem:") && !strchr(mark + 1, '/'))
+		return parse_named(name, &no_terms, false, draft);
 	if (*mark == '/')
 		return parse_with_terms(name, mark, draft);
 	if (*mark != '\0')
