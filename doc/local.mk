@@ -26,3 +26,17 @@ doc_examples_triad_LDADD = $(PAPI_LIBS) $(EVFIT_LIBS)
 
 dist_man1_MANS = doc/man/evfit.1
 dist_man3_MANS = $(wildcard $(srcdir)/doc/man/*.3)
+
+# A page describes a family of calls. Its NAME section lists them, and each gets a link to it.
+man3_names = sed -n '/^\.SH NAME/,/\\-/{/^\.SH/d;s/\\-.*//;s/,//g;p}'
+
+install-data-hook:
+	for page in $(dist_man3_MANS); do \
+		for name in $$($(man3_names) $$page); do \
+			test $$name.3 = $${page##*/} || \
+				ln -sf $${page##*/} '$(DESTDIR)$(man3dir)'/$$name.3 || exit; \
+		done; \
+	done
+
+uninstall-hook:
+	for name in $$($(man3_names) $(dist_man3_MANS)); do rm -f '$(DESTDIR)$(man3dir)'/$$name.3; done

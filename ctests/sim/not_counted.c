@@ -45,7 +45,7 @@ static void an_event_that_never_ran_is_an_error_and_the_set_stops(void)
 
 static void the_other_events_keep_their_values(void)
 {
-	struct evfit_coverage coverage;
+	struct evfit_decision *decision;
 	struct evfit_set *set;
 	int64_t values[2];
 
@@ -59,8 +59,10 @@ static void the_other_events_keep_their_values(void)
 	assert_int_equal(evfit_set_stop(set), EVFIT_OK);
 	assert_int_equal(evfit_set_read(set, values), EVFIT_ENOTCOUNTED);
 	assert_faults(values[1], PAGES);
-	assert_int_equal(evfit_set_coverage(set, 0, &coverage), EVFIT_OK);
-	assert_true(coverage.time_enabled > 0 && coverage.time_running == 0 && !coverage.partial);
+	assert_int_equal(evfit_set_explain(set, 0, &decision), EVFIT_OK);
+	assert_true(decision->coverage.time_enabled > 0 && decision->coverage.time_running == 0);
+	assert_string_equal(decision->notes->rule, "not-counted");
+	evfit_decision_free(decision);
 	evfit_set_free(set);
 }
 

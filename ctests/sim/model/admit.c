@@ -71,6 +71,8 @@ static int check_caller(struct event *event)
 		return -EACCES;
 	if (attr->freq && attr->sample_freq > (uint64_t)setting("max_sample_rate"))
 		return refuse(event, EINVAL, "perf_event_open");
+	if (attr->inherit && attr->read_format & PERF_FORMAT_GROUP && !setting("inherited_groups"))
+		return refuse(event, EINVAL, "perf_event_alloc");
 	if (attr->sample_type & PERF_SAMPLE_PHYS_ADDR)
 		return allow_kernel(event);
 	return 0;
