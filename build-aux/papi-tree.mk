@@ -88,7 +88,7 @@ out-tools: $(EVFIT_PATCHED_TOOLS)
 # A test is compiled and linked in one command, and some need the optimisation that PAPI chose.
 out-ctests: link_flags := $(filter-out -O%,$(link_flags))
 out-ctests:
-	$(MAKE) -C testlib F77=
+	$(MAKE) -C testlib F77= ENABLE_FORTRAN=no
 	$(MAKE) -C validation_tests $(programs)
 	$(MAKE) -C ctests $(programs)
 

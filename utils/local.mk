@@ -33,6 +33,8 @@ EXTRA_DIST += utils/run/redirect.c
 lib/evfit/libevfit-run.so: utils/run/redirect.c $(papi_inspection) config.h papi/configured
 	$(link_preload) -fvisibility=hidden
 
+utils_evfit_SOURCES += utils/run/reporting.c utils/run/reporting.h
+
 dist_completion_DATA = utils/completion/evfit
 
 include utils/stat/local.mk

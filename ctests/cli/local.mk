@@ -7,6 +7,16 @@ cli_tests = ctests/cli/doctor.sh ctests/cli/explain.sh ctests/cli/list.sh ctests
 TESTS += $(cli_tests)
 EXTRA_DIST += $(cli_tests) ctests/cli/common.sh ctests/cli/fixtures ctests/cli/which_papi.c
 
+region_tests = ctests/cli/high_level.sh ctests/cli/regions.sh ctests/cli/regions_simulated.sh
+TESTS += $(region_tests)
+EXTRA_DIST += $(region_tests) ctests/cli/regions_common.sh ctests/cli/marked.f90 \
+	$(wildcard $(srcdir)/ctests/cli/stored/*/*.json)
+check_PROGRAMS += ctests/cli/marked
+ctests_cli_marked_SOURCES = ctests/cli/marked.c ctests/cli/pages.h
+ctests_cli_marked_CFLAGS = $(AM_CFLAGS) \
+	$(shell $(CC) -fopenmp -shared -x c /dev/null -o /dev/null 2>/dev/null && echo -fopenmp)
+ctests_cli_marked_LDADD = $(PAPI_LIBS) $(EVFIT_LIBS)
+
 check_PROGRAMS += ctests/cli/toucher ctests/cli/measurer
 ctests_cli_toucher_SOURCES = ctests/cli/toucher.c ctests/cli/pages.h
 check_PROGRAMS += ctests/cli/waiter

@@ -34,6 +34,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 	require(out && write(fd, bytes, size) == (ssize_t)size);
 	snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
 	counts_add_file(&counts, &profile, path);
+	region_tables_summarise(&counts.regions, SPLIT_BY_THREAD);
 	// Twice, as two ranks.
 	profile_add_input(&profile, path);
 	profile_add_input(&profile, path);

@@ -110,13 +110,13 @@ cp "$fixtures"/*.json counts/a.json
 head -c 100 counts/a.json >counts/cut.json
 jq '.version = 2' counts/a.json >counts/newer.json
 echo '[]' >counts/other.json
-truncate -s 17M counts/vast.json
+truncate -s 65M counts/vast.json
 run "$EVFIT" report counts
 built_with JANSSON || skip 'evfit was built without Jansson'
 check 'run reports are merged, with their coverage and refusals' exits 0 and \
 	prints '1,000 to 3,000 in each of 2 processes; on a counter for as little as 25\.0%' and prints '^ +refused$'
 check 'bad ones are named' says 'cut\.json: truncated' and says 'newer\.json: not of format version 1' and \
-	says 'other\.json: not a run report' and says 'vast\.json: over 16 MiB'
+	says 'other\.json: not a run report' and says 'vast\.json: over 64 MiB'
 [ -n "$skipping" ] || run "$EVFIT" report --html out counts
 check 'the page shows them too' exits 0 and prints '<td class="n">3,000</td>'
 rm counts/*

@@ -69,18 +69,17 @@ int plan_add_group(struct evfit_set *set, size_t first, size_t *next)
 	       plan.events[first + count].group == group)
 		count++;
 	*next = first + count;
+	if (count == 1)
+		return evfit_set_add(set, plan.events[first].name);
 
-	const int slot = evfit_set_add(set, plan.events[first].name);
+	const char *names[count];
+	int slots[count];
+	int status;
 
-	for (size_t i = 1; slot >= 0 && i < count; i++) {
-		const int status = evfit_set_add(set, plan.events[first + i].name);
-
-		while (status < 0 && i > 0)
-			evfit_set_remove(set, slot + (int)--i);
-		if (status < 0)
-			return status;
-	}
-	return slot;
+	for (size_t i = 0; i < count; i++)
+		names[i] = plan.events[first + i].name;
+	status = evfit_set_add_group(set, names, count, slots);
+	return status < 0 ? status : slots[0];
 }
 
 /* Metrics come first, so events that do not fit beside them take turns with them. */

@@ -80,9 +80,28 @@ static int read_turns(struct source *source, size_t slot, int64_t *numbers)
 			(int64_t)((long double)coverage.count * (long double)coverage.time_running /
 					  (long double)coverage.time_enabled +
 				  0.5L);
-	else if (coverage.time_running > 0)
-		numbers[EVENT_RUNNING] = numbers[EVENT_ENABLED]; /* it covers only some CPUs */
+	else if (coverage.partial)
+		numbers[EVENT_RUNNING] = numbers[EVENT_ENABLED];
+	else if (coverage.time_running > 0 && coverage.time_running < coverage.time_enabled)
+		source->gaps.events |= event_bit(source->events[slot]);
 	return EVFIT_OK;
+}
+
+/* Where events take turns, each region's own times tell which of them had none. */
+__attribute__((noinline)) static void find_gaps(struct source *source)
+{
+	struct evfit_coverage coverage;
+
+	source->gaps.any = true;
+	if (plan_is_multiplexed())
+		return;
+	for (size_t slot = 0; slot < source->count; slot++)
+		if (evfit_set_coverage(source->set, (int)slot, &coverage) != EVFIT_OK ||
+		    (coverage.time_running < coverage.time_enabled && !coverage.estimated &&
+		     !coverage.partial))
+			source->gaps.events |= event_bit(source->events[slot]);
+	if (!source->gaps.events)
+		source->gaps.events = ALL_EVENTS;
 }
 
 int source_read(struct source *source, int64_t *reading)
@@ -91,7 +110,12 @@ int source_read(struct source *source, int64_t *reading)
 
 	if (!source->set)
 		return EVFIT_OK;
+	source->gaps = (struct gaps){ .any = false };
 	status = evfit_set_read(source->set, source->values);
+	if (status == EVFIT_ENOTCOUNTED) {
+		find_gaps(source);
+		status = EVFIT_OK;
+	}
 	if (!plan_is_multiplexed()) {
 		for (size_t slot = 0; slot < source->count; slot++)
 			reading[READING_EVENTS + source->events[slot]] = source->values[slot];

@@ -42,12 +42,32 @@ static inline size_t reading_width(void)
 	return reading_offset(plan.event_count);
 }
 
+/* What a reading lacks, because an event was kept off the counters. */
+struct gaps {
+	bool any;	 /* some value is no true count */
+	uint64_t events; /* of event_bit(): those whose totals cannot make up for it */
+};
+
+#define ALL_EVENTS UINT64_MAX
+
+/* The events from the 64th on share a bit. */
+static inline uint64_t event_bit(size_t event)
+{
+	return UINT64_C(1) << (event < 63 ? event : 63);
+}
+
+static inline struct gaps gaps_of_both(struct gaps a, struct gaps b)
+{
+	return (struct gaps){ a.any || b.any, a.events | b.events };
+}
+
 /* A set with some of the plan's events. All zeroes is one with none. */
 struct source {
 	struct evfit_set *set;
 	size_t count;
 	size_t *events; /* for each slot */
 	int64_t *values;
+	struct gaps gaps; /* at the last read */
 };
 
 typedef bool event_filter(const struct planned_event *event);

@@ -40,7 +40,7 @@ void regions_disown(struct region *root)
 {
 	for (struct region *region = root->next; region; region = region->next) {
 		region->calls = region->unfinished = region->threads = region->rows = 0;
-		region->lost = false;
+		region->lost = 0;
 		region->inherited = region->open;
 	}
 }
@@ -114,12 +114,12 @@ static int take_reading(struct thread *thread, struct region *region, enum edge 
 
 	if (region->rows < thread->rows && !grow(region, thread->rows))
 		status = refuse_memory();
-	if (status == EVFIT_OK)
+	if (status == EVFIT_OK && !thread->gaps.any && !thread->gaps.events)
 		return EVFIT_OK;
-	if (!region->lost)
+	if (!region->lost && evfit_last_refusal()->status != EVFIT_OK)
 		evfit_report_refusal(region->name);
-	region->lost = true;
-	return status;
+	region->lost |= status == EVFIT_OK ? thread->gaps.events : ALL_EVENTS;
+	return status == EVFIT_OK ? EVFIT_ENOTCOUNTED : status;
 }
 
 int evfit_region_begin(const char *name)

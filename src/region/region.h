@@ -20,7 +20,7 @@ struct region {
 	uint64_t unfinished; /* calls that were still open when their parent ended */
 	bool open;
 	bool inherited; /* the open call began in the process's parent */
-	bool lost;	/* a reading failed, so the counts are incomplete */
+	uint64_t lost;	/* of event_bit(): the events that some reading lacked */
 	size_t threads; /* the most that a call covered */
 
 	int64_t first_begin, last_end; /* they tell threads that ran together from those in turn */

@@ -21,10 +21,13 @@ static void print_event(struct json *json, const struct planned_event *event)
 	json_string(json, "scope", scopes[event->scope]);
 	json_boolean(json, "requested", event->requested);
 	json_boolean(json, "instant", event->instant);
-	if (event->decision)
+	if (event->decision) {
 		json_decision(json, event->decision);
-	else
+		json_string(json, "unit", event->decision->unit);
+		json_number(json, "scale", event->decision->scale);
+	} else {
 		json_string(json, "name", event->name);
+	}
 	json_close(json, '}');
 }
 
@@ -86,7 +89,8 @@ static void print_row(struct json *json, const struct thread *thread, const stru
 
 	json_open(json, "counts", '[');
 	for (size_t event = 0; event < plan.event_count; event++) {
-		if (region->lost || !was_read(thread, &plan.events[event], row))
+		if ((region->lost & event_bit(event)) ||
+		    !was_read(thread, &plan.events[event], row))
 			json_null(json, NULL);
 		else
 			print_count(json, region, event, total);

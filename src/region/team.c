@@ -282,6 +282,15 @@ pid_t team_thread(size_t row)
 	return members[row].thread;
 }
 
+struct gaps team_gaps(void)
+{
+	struct gaps gaps = { .any = false };
+
+	for (size_t i = 0; i < member_count; i++)
+		gaps = gaps_of_both(gaps, members[i].source.gaps);
+	return gaps;
+}
+
 bool team_was_scaled(void)
 {
 	bool found = scaled;

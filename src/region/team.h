@@ -27,6 +27,7 @@ int team_read_member(pid_t thread);
 size_t team_rows(void);
 const int64_t *team_row(size_t row);
 pid_t team_thread(size_t row);
+struct gaps team_gaps(void);
 bool team_was_scaled(void);
 /* In a forked child. */
 void team_forget(void);

@@ -212,6 +212,7 @@ __attribute__((noinline)) static int read_team(struct thread *thread, enum edge 
 		copy_team_row(thread->now, (size_t)status);
 		status = EVFIT_OK;
 	}
+	thread->own.gaps = team_gaps();
 	pthread_mutex_unlock(&region_lock);
 	return status;
 }
@@ -250,6 +251,7 @@ int thread_read(struct thread *thread, enum edge edge)
 	thread->now[READING_NANOSECONDS] = time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
 	if (status == EVFIT_OK && edge == AT_END)
 		status = read_others(thread);
+	thread->gaps = gaps_of_both(thread->own.gaps, thread->node.gaps);
 	return status;
 }
 

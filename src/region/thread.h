@@ -15,6 +15,7 @@ struct thread {
 	/* Its last reading: one row, or the team's table in the main thread of a team. */
 	int64_t *now;
 	size_t rows;
+	struct gaps gaps;
 	size_t threads; /* that the rows cover */
 
 	struct source own;
@@ -37,7 +38,7 @@ enum edge {
 
 /* The calling thread's, which is made at need. NULL with a refusal if memory runs out. */
 struct thread *this_thread(void);
-/* Fills thread->now. */
+/* Fills thread->now and thread->gaps. */
 int thread_read(struct thread *thread, enum edge edge);
 /* Leaves the counters to others until the next reading. */
 void thread_pause(struct thread *thread);

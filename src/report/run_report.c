@@ -85,7 +85,7 @@ static void find_directory(void)
 
 static void identify_run(void)
 {
-	const char *setting = getenv("EVFIT_RUN");
+	const char *setting = getenv("EVFIT_RUN_STARTED");
 	struct timespec now;
 
 	clock_gettime(CLOCK_REALTIME, &now);

@@ -13,6 +13,8 @@
 #include "record/output.h"
 #include "record/sampling.h"
 #include "report/render.h"
+#include "run/launch.h"
+#include "run/reporting.h"
 
 #ifdef __s390x__
 #define FAULTS_GIVE_PAGES true
@@ -28,6 +30,7 @@ enum {
 };
 
 struct session {
+	struct region_request regions;
 	const char *directory, *event;
 	uint64_t min_block;
 	bool no_preload, quiet;
@@ -50,6 +53,10 @@ static void print_help(void)
 	      "  -o, --output DIR       add a sample file to DIR, for 'evfit report'\n"
 	      "  -e, --event NAME       take only MEM_TIME, MEM_SAMPLES, MEM_LOADS, MEM_STORES or\n"
 	      "                         MEM_FAULTS; :period=N and :ldlat=CYCLES may follow\n"
+	      "  -M, --metrics LIST     also give each region these metrics, as 'evfit run -M' "
+	      "does\n"
+	      "      --team             let a region that the main thread opens alone cover all "
+	      "threads\n"
 	      "      --min-block BYTES  follow only heap blocks of this size or more\n"
 	      "      --no-preload       load no library into COMMAND; heap blocks get no names\n"
 	      "  -q, --quiet            do not print the objects\n"
@@ -64,6 +71,8 @@ static int parse_options(struct session *session, int argc, char **argv)
 	static const struct option options[] = {
 		{ "output", required_argument, NULL, 'o' },
 		{ "event", required_argument, NULL, 'e' },
+		{ "metrics", required_argument, NULL, 'M' },
+		{ "team", no_argument, NULL, 't' },
 		{ "min-block", required_argument, NULL, 'm' },
 		{ "no-preload", no_argument, NULL, 'n' },
 		{ "quiet", no_argument, NULL, 'q' },
@@ -71,13 +80,19 @@ static int parse_options(struct session *session, int argc, char **argv)
 		{ 0 },
 	};
 
-	for (int option; (option = next_option(argc, argv, "+:o:e:qh", options)) != -1;) {
+	for (int option; (option = next_option(argc, argv, "+:o:e:M:qh", options)) != -1;) {
 		switch (option) {
 		case 'o':
 			session->directory = optarg;
 			break;
 		case 'e':
 			session->event = optarg;
+			break;
+		case 'M':
+			words_intern(&session->regions.metrics, optarg);
+			break;
+		case 't':
+			session->regions.team = true;
 			break;
 		case 'm':
 			if (!parse_number(optarg, &session->min_block) || !session->min_block)
@@ -212,19 +227,27 @@ int command_mem(int argc, char **argv)
 	struct session session = { .min_block = 1, .clock_offset = time_namespace_offset() };
 	int status = parse_options(&session, argc, argv);
 
+	if (status == RUN_COMMAND && asks_for_regions(&session.regions) &&
+	    (request_reports(session.directory, &session.regions) != STATUS_OK ||
+	     put_on_evfit(argv + optind) != STATUS_OK))
+		status = STATUS_FAILED;
+	region_request_free(&session.regions);
 	if (status != RUN_COMMAND)
 		return status;
+	session.run = describe_run(argv + optind);
+	name_run(session.run.started);
 	if (!session.no_preload)
 		session.heap = heap_feed_open(argv[optind], session.min_block);
 	if ((!session.no_preload && !session.heap) ||
-	    child_spawn(&session.child, argv + optind) != STATUS_OK)
+	    child_spawn(&session.child, argv + optind) != STATUS_OK) {
+		free((char *)session.run.command);
 		return STATUS_FAILED;
+	}
 	/* The child has its own copies. A limit on file sizes must not end evfit, nor libdw go
 	 * online. */
 	signal(SIGXFSZ, SIG_IGN);
 	unsetenv("DEBUGINFOD_URLS");
 
-	session.run = describe_run(argv + optind);
 	if (sampling_open(&session.sampling, session.event, session.child.pid) == STATUS_OK &&
 	    start_recorder(&session) == STATUS_OK) {
 		status = run_child(&session);

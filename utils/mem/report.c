@@ -11,6 +11,8 @@
 #include "report/heat_map.h"
 #include "report/html.h"
 #include "report/reader.h"
+#include "report/region_data.h"
+#include "report/region_grids.h"
 #include "report/render.h"
 
 enum {
@@ -21,7 +23,8 @@ enum {
 struct request {
 	const char *directories[2]; /* the second with --diff */
 	const char *html;
-	bool json, diff;
+	bool json, csv, diff;
+	enum region_split split;
 	uint64_t run, top;
 	struct phase phase;
 };
@@ -37,11 +40,14 @@ static void print_help(void)
 	fputs("Usage: evfit report [OPTION]... DIR\n"
 	      "       evfit report [OPTION]... --diff OLD NEW\n"
 	      "Merges the ranks that 'evfit mem -o DIR' sampled, and shows where their time went.\n"
-	      "Also shows the PAPI events of programs that ran with EVFIT_REPORT=DIR.\n\n"
+	      "Shows the regions and PAPI events of programs that ran under 'evfit run --report "
+	      "DIR'.\n\n"
 	      "      --json          print JSON\n"
+	      "      --csv           print the regions as CSV\n"
 	      "      --html FILE     write a self-contained page with heat maps\n"
+	      "      --by WHAT       also show each region for each 'rank' or 'thread'\n"
 	      "      --top N         show N objects (default: 12, and all in JSON)\n"
-	      "      --run N|all     which of DIR's runs of 'evfit mem' (default: the latest)\n"
+	      "      --run N|all     which of DIR's runs (default: the latest)\n"
 	      "      --from SECONDS  leave out the samples before this time since the start\n"
 	      "      --to SECONDS    leave out those after it\n"
 	      "      --diff          compare two directories\n"
@@ -71,8 +77,10 @@ static bool parse_time(const char *text, uint64_t *nanoseconds)
 /* Returns MAKE_REPORT or an exit status. */
 static int check_request(struct request *request, int count, char **directories)
 {
-	if (request->json && request->html)
-		return usage_error("choose one of --json and --html");
+	if (request->json + request->csv + (request->html != NULL) > 1)
+		return usage_error("choose one of --json, --csv and --html");
+	if (request->diff && request->split != SPLIT_NONE)
+		return usage_error("--diff compares whole regions, so it takes no --by");
 	if (request->html && request->top > MOST_HEAT_MAPS)
 		return usage_error("a page shows at most %d objects", MOST_HEAT_MAPS);
 	if (request->phase.to && request->phase.to <= request->phase.from)
@@ -91,6 +99,8 @@ static int parse_options(struct request *request, int argc, char **argv)
 {
 	static const struct option options[] = {
 		{ "json", no_argument, NULL, 'j' },
+		{ "csv", no_argument, NULL, 'c' },
+		{ "by", required_argument, NULL, 'b' },
 		{ "html", required_argument, NULL, 'w' },
 		{ "top", required_argument, NULL, 't' },
 		{ "run", required_argument, NULL, 'r' },
@@ -105,6 +115,15 @@ static int parse_options(struct request *request, int argc, char **argv)
 		switch (option) {
 		case 'j':
 			request->json = true;
+			break;
+		case 'c':
+			request->csv = true;
+			break;
+		case 'b':
+			if (strcmp(optarg, "rank") != 0 && strcmp(optarg, "thread") != 0)
+				return usage_error("--by takes 'rank' or 'thread', not '%s'",
+						   optarg);
+			request->split = *optarg == 'r' ? SPLIT_BY_RANK : SPLIT_BY_THREAD;
 			break;
 		case 'w':
 			request->html = optarg;
@@ -154,6 +173,16 @@ static bool holds_samples(const char *path)
 	return found;
 }
 
+static bool has_time_samples(const struct report *report)
+{
+	return report->profile.inputs.count && report->profile.measure == MEASURE_TIME;
+}
+
+static bool has_regions(const struct report *report)
+{
+	return report->counts.regions.tables.count > 0;
+}
+
 static int load(const struct request *request, const char *directory, struct report *report)
 {
 	struct profile *profile = &report->profile;
@@ -175,10 +204,13 @@ static int load(const struct request *request, const char *directory, struct rep
 	if (!is_whole_run(&profile->phase) && !profile->tally.samples)
 		return failure("%s holds no samples from that time; its run took %s", directory,
 			       duration_label(profile->duration).text);
-	if (request->diff && profile->measure != MEASURE_TIME)
+	region_tables_summarise(&report->counts.regions, request->split);
+	if (request->csv && !has_regions(report))
+		return failure("%s holds no regions, and only those are printed as CSV", directory);
+	if (request->diff && !has_time_samples(report) && !has_regions(report))
 		return failure(
-			"%s holds no time samples to compare; 'evfit mem' takes them unless -e "
-			"names another event",
+			"%s holds no regions and no time samples to compare; 'evfit mem' takes "
+			"those unless -e names another event",
 			directory);
 	return STATUS_OK;
 }
@@ -190,6 +222,8 @@ static void print_report(FILE *out, const struct request *request, struct report
 	if (request->html) {
 		draw_heat_maps(&report->profile, top);
 		print_html(out, &report->profile, &report->counts, top);
+	} else if (request->csv) {
+		print_regions_csv(out, &report->counts.regions);
 	} else if (request->json) {
 		print_json(out, &report->profile, &report->counts, top);
 	} else {
@@ -200,21 +234,33 @@ static void print_report(FILE *out, const struct request *request, struct report
 static void print_difference(FILE *out, const struct request *request, const struct report *old,
 			     const struct report *new)
 {
-	struct difference difference = difference_between(&old->profile, &new->profile);
+	const struct region_tables *before = &old->counts.regions, *after = &new->counts.regions;
+	const bool sampled = has_time_samples(old) && has_time_samples(new);
 	const size_t top = (size_t)request->top;
+	struct difference difference = { 0 };
 
+	if (sampled)
+		difference = difference_between(&old->profile, &new->profile);
 	if (request->html) {
 		html_begin(out, "before and after");
 		fputs("<header><h1>Before and after</h1></header>\n", out);
-		print_difference_html(out, &difference, top);
+		print_region_difference_grid(out, before, after, print_grid_html);
+		if (sampled)
+			print_difference_html(out, &difference, top);
 		html_end(out);
+	} else if (request->csv) {
+		print_region_difference_csv(out, before, after);
 	} else if (request->json) {
 		struct json json = json_begin(out, "evfit-diff", 1);
 
-		print_difference_json(&json, &difference, top);
+		print_region_difference_json(&json, before, after);
+		if (sampled)
+			print_difference_json(&json, &difference, top);
 		json_end(&json);
 	} else {
-		print_difference_text(out, &difference, top);
+		print_region_difference_grid(out, before, after, print_grid_text);
+		if (sampled)
+			print_difference_text(out, &difference, top);
 	}
 	difference_free(&difference);
 }
@@ -256,6 +302,10 @@ int command_report(int argc, char **argv)
 	status = load(&request, request.directories[0], &reports[0]);
 	if (status == STATUS_OK && request.diff)
 		status = load(&request, request.directories[1], &reports[1]);
+	if (status == STATUS_OK && request.diff &&
+	    !(has_regions(&reports[0]) && has_regions(&reports[1])) &&
+	    !(has_time_samples(&reports[0]) && has_time_samples(&reports[1])))
+		status = failure("one directory holds only regions, and the other only samples");
 	if (status == STATUS_OK && request.html)
 		status = write_page(&request, reports);
 	else if (status == STATUS_OK)

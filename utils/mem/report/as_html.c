@@ -203,12 +203,11 @@ static void print_details(FILE *out, const struct profile *profile, size_t top)
 
 void print_html(FILE *out, const struct profile *profile, const struct counts *counts, size_t top)
 {
-	html_begin(out,
-		   profile->inputs.count ? profile->inputs.items[0].run.command : "PAPI events");
+	html_begin(out, profile->inputs.count ? profile->inputs.items[0].run.command : "counts");
 	if (profile->inputs.count)
 		print_title(out, profile);
 	else
-		fputs("<header><h1>PAPI events</h1></header>\n", out);
+		fputs("<header><h1>Counts</h1></header>\n", out);
 	if (profile->problems.count)
 		print_damage(out, profile);
 	if (profile->inputs.count)

@@ -15,23 +15,12 @@
 #include "message.h"
 #include "ranking.h"
 #include "reader.h"
+#include "region_input.h"
 
 enum {
 	RUN_REPORT_VERSION = 1,
-	LARGEST_RUN_REPORT = 16 << 20,
+	LARGEST_RUN_REPORT = 64 << 20,
 };
-
-static const char *text_of(struct profile *profile, const json_t *object, const char *key)
-{
-	const char *text = json_string_value(json_object_get(object, key));
-
-	return table_intern(&profile->texts, text ? text : "");
-}
-
-static int64_t number_of(const json_t *object, const char *key)
-{
-	return json_integer_value(json_object_get(object, key));
-}
 
 /*
  * Only what was opened alike is merged, and never two entries of one process: an event that was
@@ -40,8 +29,8 @@ static int64_t number_of(const json_t *object, const char *key)
 static struct counted_event *event_of(struct counts *counts, struct profile *profile,
 				      const char *command, const json_t *entry, bool refused)
 {
-	const char *name = text_of(profile, entry, "name"),
-		   *part_of = text_of(profile, entry, "part_of");
+	const char *name = text_of(&profile->texts, entry, "name"),
+		   *part_of = text_of(&profile->texts, entry, "part_of");
 	char *opened = json_dumps(json_object_get(entry, "opened"), 0);
 	uintptr_t key[] = { counts->documents.count,
 			    (uintptr_t)command,
@@ -96,7 +85,7 @@ static void add_event(struct counts *counts, struct profile *profile, const char
 
 		for (size_t i = 0; i < json_array_size(remarks); i++)
 			add_remark(counts, event,
-				   text_of(profile, json_array_get(remarks, i), "reason"));
+				   text_of(&profile->texts, json_array_get(remarks, i), "reason"));
 	}
 	if (number_of(entry, "runs") <= 0)
 		return;
@@ -114,7 +103,7 @@ static void add_document(struct counts *counts, struct profile *profile, const j
 {
 	const json_t *events = json_object_get(document, "events");
 	const json_t *refusals = json_object_get(document, "refusals");
-	const char *command = text_of(profile, document, "command");
+	const char *command = text_of(&profile->texts, document, "command");
 
 	for (size_t i = 0; i < json_array_size(events); i++)
 		add_event(counts, profile, command, json_array_get(events, i));
@@ -122,63 +111,101 @@ static void add_document(struct counts *counts, struct profile *profile, const j
 		const json_t *entry = json_array_get(refusals, i);
 		struct counted_event *event = event_of(counts, profile, command, entry, true);
 
-		add_remark(counts, event, text_of(profile, entry, "cause"));
-		add_remark(counts, event, text_of(profile, entry, "fix"));
+		add_remark(counts, event, text_of(&profile->texts, entry, "cause"));
+		add_remark(counts, event, text_of(&profile->texts, entry, "fix"));
 	}
+	regions_add_document(&counts->regions, &profile->texts, document);
 	*APPEND(&counts->documents) = must(json_dumps(document, 0));
 }
 
-/* Returns the problem, which the caller frees, or NULL. */
-static char *read_document(struct counts *counts, struct profile *profile, FILE *file)
+/* Gives the document, or returns the problem, which the caller frees. */
+static char *parse_document(struct profile *profile, FILE *file, json_t **document)
 {
 	json_error_t error;
-	json_t *document = json_loadf(file, 0, &error);
-	char *problem = NULL;
 
-	if (!document)
-		problem =
-			format_text("truncated or not JSON (line %d: %s)", error.line, error.text);
-	else if (strcmp(text_of(profile, document, "format"), "evfit-run-report") != 0)
-		problem = format_text("not a run report of evfit's");
-	else if (number_of(document, "version") != RUN_REPORT_VERSION)
-		problem = format_text(
+	*document = json_loadf(file, 0, &error);
+	if (!*document)
+		return format_text("truncated or not JSON (line %d: %s)", error.line, error.text);
+	if (strcmp(text_of(&profile->texts, *document, "format"), "evfit-run-report") != 0)
+		return format_text("not a run report of evfit's");
+	if (number_of(*document, "version") != RUN_REPORT_VERSION)
+		return format_text(
 			"not of format version %d, which this evfit reads: use a newer one",
 			RUN_REPORT_VERSION);
-	else
-		add_document(counts, profile, document);
-	json_decref(document);
-	return problem;
+	return NULL;
 }
 
-void counts_add_file(struct counts *counts, struct profile *profile, const char *path)
+/* NULL if it cannot be used. */
+static json_t *load_document(struct profile *profile, const char *path)
 {
 	const char *reason;
 	const int fd = open_input(path, &reason);
+	json_t *document = NULL;
 
 	if (fd < 0) {
 		profile_add_problem(profile, path, reason);
-		return;
+		return NULL;
 	}
 	const bool fits =
 		lseek(fd, 0, SEEK_END) <= LARGEST_RUN_REPORT && lseek(fd, 0, SEEK_SET) == 0;
 	FILE *file = must(fdopen(fd, "r"));
-	char *problem = fits ? read_document(counts, profile, file)
+	char *problem = fits ? parse_document(profile, file, &document)
 			     : format_text("over %d MiB: too large for a run report",
 					   LARGEST_RUN_REPORT >> 20);
 
-	if (problem)
-		profile_add_problem(profile, path, problem);
-	free(problem);
 	fclose(file);
+	if (!problem)
+		return document;
+	profile_add_problem(profile, path, problem);
+	free(problem);
+	json_decref(document);
+	return NULL;
+}
+
+bool peek_run_report(struct profile *profile, const char *path, struct run_report_header *header)
+{
+	json_t *document = load_document(profile, path);
+
+	if (!document)
+		return false;
+	*header = (struct run_report_header){
+		.command = text_of(&profile->texts, document, "command"),
+		.host = text_of(&profile->texts, document, "host"),
+		.pid = (uint64_t)number_of(document, "pid"),
+		.rank = MISSING,
+		.job = strtoull(text_of(&profile->texts, document, "job"), NULL, 16),
+		.started = (uint64_t)number_of(document, "started"),
+		.run = strtoull(text_of(&profile->texts, document, "run"), NULL, 10),
+	};
+	if (json_is_integer(json_object_get(document, "rank")))
+		header->rank = (uint64_t)number_of(document, "rank");
+	json_decref(document);
+	return true;
+}
+
+void counts_add_file(struct counts *counts, struct profile *profile, const char *path)
+{
+	json_t *document = load_document(profile, path);
+
+	if (document)
+		add_document(counts, profile, document);
+	json_decref(document);
 }
 
 #else
 
+bool peek_run_report(struct profile *profile, const char *path, struct run_report_header *header)
+{
+	(void)header;
+	profile_add_problem(profile, path,
+			    "this evfit was built without Jansson, so it reads no JSON");
+	return false;
+}
+
 void counts_add_file(struct counts *counts, struct profile *profile, const char *path)
 {
 	(void)counts;
-	profile_add_problem(profile, path,
-			    "this evfit was built without Jansson, so it reads no JSON");
+	peek_run_report(profile, path, NULL);
 }
 
 #endif
@@ -189,6 +216,7 @@ void counts_free(struct counts *counts)
 		free(counts->events.items[i]->remarks.items);
 	for (size_t i = 0; i < counts->documents.count; i++)
 		free(counts->documents.items[i]);
+	region_tables_free(&counts->regions);
 	free(counts->events.items);
 	free(counts->documents.items);
 	table_free(&counts->events_by_name);

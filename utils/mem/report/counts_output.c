@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* The PAPI events of run reports, as text, HTML and JSON. */
+/* The regions and PAPI events of run reports, as text, HTML and JSON. */
 #include "counts_output.h"
 
 #include <inttypes.h>
 
 #include "html.h"
 #include "mem/labels.h"
+#include "region_data.h"
+#include "region_grids.h"
 #include "terminal.h"
 #include "text.h"
 
@@ -31,10 +33,20 @@ static void print_event(FILE *out, const struct counted_event *event)
 		finish_line(out, fprintf(out, "    - "), event->remarks.items[i]);
 }
 
+static bool has_events_to_show(const struct counts *counts)
+{
+	return counts->events.count || !counts->regions.tables.count;
+}
+
 void print_counts_text(FILE *out, const struct counts *counts)
 {
-	fprintf(out, "PAPI events, from %zu run report%s\n", counts->documents.count,
-		counts->documents.count == 1 ? "" : "s");
+	print_region_grids(out, &counts->regions, print_grid_text);
+	if (!has_events_to_show(counts))
+		return;
+	fprintf(out,
+		"PAPI events, from %zu run report%s. Counts are of whole runs, from start to "
+		"stop.\n",
+		counts->documents.count, counts->documents.count == 1 ? "" : "s");
 	for (size_t i = 0; i < counts->events.count; i++) {
 		const struct counted_event *event = counts->events.items[i];
 
@@ -68,6 +80,9 @@ static void print_event_row(FILE *out, const struct counted_event *event)
 
 void print_counts_html(FILE *out, const struct counts *counts)
 {
+	print_region_grids(out, &counts->regions, print_grid_html);
+	if (!has_events_to_show(counts))
+		return;
 	fputs("<section><table><thead><tr><th>Command</th><th>PAPI event</th>"
 	      "<th class=\"n\">Processes</th><th class=\"n\">Lowest</th><th "
 	      "class=\"n\">Highest</th>"
@@ -81,6 +96,7 @@ void print_counts_html(FILE *out, const struct counts *counts)
 
 void print_counts_json(struct json *json, const struct counts *counts)
 {
+	print_regions_json(json, &counts->regions);
 	json_open(json, "run_reports", '[');
 	for (size_t i = 0; i < counts->documents.count; i++)
 		json_raw(json, NULL, counts->documents.items[i]);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* The PAPI events of run reports, as text, HTML and JSON. */
+/* The regions and PAPI events of run reports, as text, HTML and JSON. */
 #ifndef MEM_COUNTS_OUTPUT_H
 #define MEM_COUNTS_OUTPUT_H
 

@@ -42,4 +42,10 @@ const char html_style[] =
 	"@media(max-width:860px){.object{display:block}body{padding:12px}}\n"
 	"svg{display:block;width:100%;margin-top:10px}svg text{font-size:11px;fill:var(--faint)}\n"
 	".plot{fill:var(--plot)}.h0{fill:var(--first)}.column{fill:var(--accent)}\n"
+	".regions table{width:auto;min-width:50%;margin:8px 0}.regions th{text-transform:none}\n"
+	".stack{display:flex;width:320px;height:12px;border-radius:3px;overflow:hidden;"
+	"background:var(--line)}\n"
+	".legend i{display:inline-block;width:10px;height:10px;margin:0 4px 0 10px}\n"
+	".s0{background:#009e73}.s1{background:#56b4e9}.s2{background:#e69f00}"
+	".s3{background:#d55e00}.s4{background:#999}\n"
 	"ul{margin:4px 0;padding-left:18px;overflow-wrap:anywhere}\n";

@@ -13,6 +13,7 @@ utils_mem_libmem_la_SOURCES += \
 	utils/mem/report/directory.c utils/mem/report/directory.h \
 	utils/mem/report/fields.c utils/mem/report/fields.h \
 	utils/mem/report/folding.c utils/mem/report/folding.h \
+	utils/mem/report/grid.c utils/mem/report/grid.h \
 	utils/mem/report/heat_map.c utils/mem/report/heat_map.h \
 	utils/mem/report/html.c utils/mem/report/html.h \
 	utils/mem/report/html_charts.c \
@@ -23,6 +24,11 @@ utils_mem_libmem_la_SOURCES += \
 	utils/mem/report/progress.c utils/mem/report/progress.h \
 	utils/mem/report/ranking.c utils/mem/report/ranking.h \
 	utils/mem/report/reader.c utils/mem/report/reader.h \
+	utils/mem/report/region_data.c utils/mem/report/region_data.h \
+	utils/mem/report/region_figures.c utils/mem/report/region_figures.h \
+	utils/mem/report/region_grids.c utils/mem/report/region_grids.h \
+	utils/mem/report/region_input.c utils/mem/report/region_input.h \
+	utils/mem/report/region_table.c utils/mem/report/region_table.h \
 	utils/mem/report/render.h \
 	utils/mem/report/samples.c utils/mem/report/samples.h \
 	utils/mem/report/sharing.c utils/mem/report/sharing.h \
