@@ -552,6 +552,8 @@ EVFIT_API int evfit_sampler_open(const char *name, const struct evfit_options *o
 				 const struct evfit_sampler_options *sampler_options,
 				 struct evfit_sampler **sampler);
 EVFIT_API void evfit_sampler_free(struct evfit_sampler *sampler);
+/* A memory event's sampler, to drain, until the set next changes; NULL for any other slot. */
+EVFIT_API struct evfit_sampler *evfit_set_sampler(struct evfit_set *set, int slot);
 /* It lasts as long as the sampler. */
 EVFIT_API const struct evfit_sample_source *
 evfit_sampler_source(const struct evfit_sampler *sampler);

@@ -14,6 +14,7 @@ src_libcommon_la_SOURCES = \
 	src/base/rank.c src/base/rank.h \
 	src/base/text.c src/base/text.h \
 	src/event/event_list.c src/event/event_list.h \
+	src/event/memory_names.c src/event/memory_names.h \
 	src/event/terms.c src/event/terms.h \
 	src/decision/render.c src/decision/render.h
 
@@ -27,10 +28,10 @@ include src/policy/local.mk
 include src/decision/local.mk
 include src/ring/local.mk
 include src/counter/local.mk
+include src/access/local.mk
+include src/sample/local.mk
 include src/set/local.mk
 include src/report/local.mk
 include src/region/local.mk
-include src/access/local.mk
-include src/sample/local.mk
 include src/catalog/local.mk
 include src/metric/local.mk

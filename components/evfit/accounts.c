@@ -4,8 +4,8 @@
 
 #include <unistd.h>
 
+#include "event/memory_names.h"
 #include "evfit_papi.h"
-#include "memory_hooks.h"
 #include "presets.h"
 
 /* A derived event is a lone term, or a formula that libevfit evaluates, or core's own sum. */
@@ -61,7 +61,13 @@ static int explain(const struct control *control, int position, const hwi_preset
 		   bool stands_for_derived, struct evfit_decision **decision)
 {
 	const int status = evfit_set_explain(control->set, position, decision);
+	const struct native *native = control->positions[position].native;
+	char name[sizeof(MEMORY_PREFIX) + EVFIT_NAME_MAX];
 
+	if (status == EVFIT_OK && native->component != CPU_COMPONENT) {
+		snprintf(name, sizeof(name), MEMORY_PREFIX "%s", native->name);
+		evfit_decision_amend(*decision, name, NULL, NULL);
+	}
 	if (status == EVFIT_OK && derived)
 		evfit_decision_amend(*decision, stands_for_derived ? derived->symbol : NULL, NULL,
 				     derived->note);
@@ -122,7 +128,6 @@ __attribute__((destructor)) void accounts_publish(void)
 	for (struct control *control = controls_first(); control;
 	     control = LIST_NEXT(control, others))
 		accounts_close(control);
-	memory_close_accounts();
 	report_write();
 	component_unlock(SETS_LOCK);
 }
@@ -153,15 +158,10 @@ int evfit_papi_explain(int event_set, int event_code, struct evfit_decision **de
 
 	if (!found)
 		return PAPI_ENOEVST;
-	if (!decision ||
-	    (found->CmpIdx != CPU_COMPONENT && found->CmpIdx != _evfit_vector.cmp_info.CmpIdx))
+	if (!decision || (found->CmpIdx != CPU_COMPONENT && found->CmpIdx != MEMORY_COMPONENT))
 		return PAPI_EINVAL;
 	control = found->ctl_state;
 	index = _papi_hwi_lookup_EventCodeIndex(found, (unsigned int)event_code);
-	if (found->CmpIdx != CPU_COMPONENT)
-		return index < 0 ? PAPI_ENOEVNT
-				 : papi_code(memory_explain(
-					   found, found->EventInfoArray[index].pos[0], decision));
 	if (index < 0 || !control->set || found->EventInfoArray[index].pos[0] < 0)
 		return PAPI_ENOEVNT;
 	event = &found->EventInfoArray[index];

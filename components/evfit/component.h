@@ -19,9 +19,7 @@ EVFIT_API extern papi_vector_t _perf_event_vector;
 EVFIT_API extern papi_vector_t _evfit_vector;
 
 #define CPU_COMPONENT 0
-
-/* init_thread and shutdown_thread, for both. */
-int thread_needs_nothing(hwd_context_t *context);
+#define MEMORY_COMPONENT (_evfit_vector.cmp_info.CmpIdx)
 
 /* NULL for a handle that is none. */
 EventSetInfo_t *find_event_set(int handle);

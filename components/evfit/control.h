@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* The CPU component's side of an event set: a libevfit set, kept in step with core's list. */
+/* Either component's side of an event set: a libevfit set, kept in step with core's list. */
 #ifndef EVFIT_CONTROL_H
 #define EVFIT_CONTROL_H
 

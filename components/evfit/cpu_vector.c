@@ -3,10 +3,9 @@
 #include <string.h>
 
 #include "accounts.h"
-#include "names.h"
-#include "overflow.h"
 #include "presets.h"
 #include "refusals.h"
+#include "vector.h"
 
 /* As in the stock component. Core allocates this many entries for every set. */
 #define EVENTS_MAX 384
@@ -128,13 +127,6 @@ static int shutdown_component(void)
 	return PAPI_OK;
 }
 
-/* All state belongs to the sets. */
-int thread_needs_nothing(hwd_context_t *context)
-{
-	(void)context;
-	return PAPI_OK;
-}
-
 papi_vector_t _perf_event_vector = {
 	.cmp_info = {
 		/* Core and PAPI's tools compare against these two. */
@@ -156,37 +148,12 @@ papi_vector_t _perf_event_vector = {
 		.inherit = 1,
 		.cntr_umasks = 1,
 	},
-	.size = {
-		.context = sizeof(int),
-		.control_state = sizeof(struct control),
-		.reg_value = 1,
-		.reg_alloc = 1,
-	},
+	VECTOR_OF_SETS,
 	.init_component = init_component,
 	.shutdown_component = shutdown_component,
-	.init_thread = thread_needs_nothing,
-	.shutdown_thread = thread_needs_nothing,
-
 	.init_control_state = control_init,
 	.set_domain = control_set_domain,
-	.allocate_registers = control_adopt,
-	.update_control_state = control_update,
-	.cleanup_eventset = control_cleanup,
 	.ctl = control_option,
-
-	.start = control_start,
-	.stop = control_stop,
-	.read = control_read,
-	.reset = control_reset,
-	.write = control_write,
-
-	.set_overflow = overflow_set,
-	.set_profile = overflow_set_profile,
-	.stop_profiling = overflow_stop_profiling,
-	.dispatch_timer = overflow_dispatch,
-
 	.ntv_name_to_code = names_lookup,
-	.ntv_code_to_name = names_spell,
-	.ntv_code_to_info = names_describe,
 	.ntv_enum_events = names_enumerate,
 };

@@ -4,7 +4,6 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#include "memory_hooks.h"
 #include "overflow.h"
 
 /* A callback that outlasts its period would never let the program run again. */
@@ -91,10 +90,10 @@ int overflow_stop_profiling(ThreadInfo_t *thread, EventSetInfo_t *event_set)
 }
 
 /* A callback may stop its set, or even destroy it, so the set is looked up afresh each time. */
-static struct control *running_control(void)
+static struct control *running_control(int component)
 {
 	const ThreadInfo_t *thread = _papi_hwi_lookup_thread(0);
-	const EventSetInfo_t *event_set = thread ? thread->running_eventset[CPU_COMPONENT] : NULL;
+	const EventSetInfo_t *event_set = thread ? thread->running_eventset[component] : NULL;
 	struct control *control = event_set ? event_set->ctl_state : NULL;
 
 	return control && control->set ? control : NULL;
@@ -112,7 +111,7 @@ static void call_back(struct control *control, _papi_hwi_context_t *context)
 
 		control->handler(control->event_set->EventSetIndex, address,
 				 (long long)(UINT64_C(1) << sample.slot), context->ucontext);
-		if (running_control() != control)
+		if (running_control(CPU_COMPONENT) != control)
 			return;
 	}
 	if (!evfit_set_begin_drain(control->set, EVFIT_DELIVER_EACH))
@@ -121,6 +120,45 @@ static void call_back(struct control *control, _papi_hwi_context_t *context)
 		control->backlog++;
 	else
 		evfit_set_drop_overflows(control->set, EVFIT_DELIVER_EACH);
+}
+
+/* A memory event's samples stay in its ring for the program to take, so only the signal tells. */
+static bool announce_sample(struct control *control, _papi_hwi_context_t *context)
+{
+	EventSetInfo_t *event_set = control->event_set;
+	const EventSetProfileInfo_t *list = &event_set->profile;
+	vptr_t address = (vptr_t)GET_OVERFLOW_ADDRESS((*context));
+
+	for (int slot = 0; slot < control->position_count; slot++) {
+		const struct evfit_sampler *sampler = evfit_set_sampler(control->set, slot);
+
+		if (!sampler || !evfit_sampler_owns(sampler, context->si->si_fd))
+			continue;
+
+		const int entry =
+			overflow_find(event_set, list->EventIndex, list->event_counter, slot);
+
+		if (entry >= 0)
+			_papi_hwi_dispatch_profile(event_set, address, 0, entry);
+		else if (control->handler)
+			control->handler(event_set->EventSetIndex, address, 1LL << slot,
+					 context->ucontext);
+		return true;
+	}
+	return false;
+}
+
+static void deliver(_papi_hwi_context_t *context)
+{
+	struct control *control = running_control(MEMORY_COMPONENT);
+
+	if (control && announce_sample(control, context))
+		return;
+	control = running_control(CPU_COMPONENT);
+	if (control) {
+		drain_profiles(control);
+		call_back(control, context);
+	}
 }
 
 /* Core keeps only the first component's handler for its timer, so serve every set that polls. */
@@ -142,13 +180,10 @@ void overflow_dispatch(int signal, hwd_siginfo_t *info, void *context)
 {
 	_papi_hwi_context_t interrupted = { .si = info, .ucontext = context };
 	const int saved_errno = errno;
-	struct control *control;
 
-	if (signal != OVERFLOW_SIGNAL) {
+	if (signal != OVERFLOW_SIGNAL)
 		poll_in_software(&interrupted);
-	} else if (has_signal && !memory_dispatch(&interrupted) && (control = running_control())) {
-		drain_profiles(control);
-		call_back(control, &interrupted);
-	}
+	else if (has_signal)
+		deliver(&interrupted);
 	errno = saved_errno;
 }

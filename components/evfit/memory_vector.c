@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* The second component, evfit: its memory events run beside the CPU component's counters. */
 #include <string.h>
-#include <strings.h>
 
-#include "memory_set.h"
-#include "names.h"
-#include "overflow.h"
+#include "event/memory_names.h"
+#include "vector.h"
+
+#define EVENTS_MAX 4
 
 #define PERIOD ":period=102400", "One sample in this many events"
 #define LDLAT ":ldlat=128", "Only loads that take more than this many cycles"
@@ -28,34 +28,10 @@ static PAPI_component_info_t *const info = &_evfit_vector.cmp_info;
 static int check(const char *name)
 {
 	const struct evfit_options options = default_options();
-	const struct evfit_sampler_options least = { .size = sizeof(least), .ring_bytes = 1 };
-	struct evfit_sampler *sampler = NULL;
-	const int status = evfit_sampler_open(name, &options, &least, &sampler);
+	char prefixed[sizeof(MEMORY_PREFIX) + EVFIT_NAME_MAX + 1];
 
-	evfit_sampler_free(sampler);
-	return status;
-}
-
-int memory_explain_name(const char *name, struct evfit_decision **decision)
-{
-	const struct evfit_options options = default_options();
-	struct evfit_sampler *sampler = NULL;
-	int status = evfit_sampler_new(name, &options, &sampler);
-
-	if (status == EVFIT_OK)
-		status = evfit_sampler_explain(sampler, decision);
-	evfit_sampler_free(sampler);
-	return status;
-}
-
-static bool is_memory_event(const char *name)
-{
-	const size_t length = strcspn(name, ":");
-
-	for (const struct listed *entry = listing; entry < LISTING_END; entry++)
-		if (strncasecmp(entry->name, name, length) == 0 && entry->name[length] == '\0')
-			return true;
-	return false;
+	snprintf(prefixed, sizeof(prefixed), MEMORY_PREFIX "%s", name);
+	return evfit_check(is_memory_event(name) ? name : prefixed, &options);
 }
 
 static int look_up(const char *name, unsigned int *code)
@@ -119,11 +95,40 @@ static int enumerate(unsigned int *code, int modifier)
 static int init_component(int index)
 {
 	info->CmpIdx = index;
-	memory_abandon();
 	info->hardware_intr_sig = OVERFLOW_SIGNAL;
 	/* The three that work everywhere. Start-up probes nothing; the first enumeration does. */
 	info->num_native_events = 3;
 	return PAPI_OK;
+}
+
+/* The CPU component's, which has all the sets, has freed them. */
+static int shutdown_component(void)
+{
+	return PAPI_OK;
+}
+
+static int init_set(hwd_control_state_t *state)
+{
+	((struct control *)state)->options = default_options();
+	return PAPI_OK;
+}
+
+/* Core calls this only for a new set. Unless this component's default was moved, the CPU's holds.
+ */
+static int set_default_domain(hwd_control_state_t *state, int domain)
+{
+	if (domain != domain_to_papi(evfit_default_domain()))
+		((struct control *)state)->options.domain = domain_from_papi(domain, true);
+	return PAPI_OK;
+}
+
+static int set_option(hwd_context_t *context, int code, _papi_int_option_t *option)
+{
+	if (code != PAPI_MULTIPLEX)
+		return control_option(context, code, option);
+	return papi_code(
+		evfit_refuse(EVFIT_EUNSUPPORTED, "leave the option out",
+			     "samples are never scaled up, so a memory set cannot multiplex"));
 }
 
 papi_vector_t _evfit_vector = {
@@ -132,45 +137,23 @@ papi_vector_t _evfit_vector = {
 		.short_name = "evfit",
 		.description = "Memory sampling",
 		.version = EVFIT_VERSION,
-		.num_cntrs = MEMORY_EVENTS_MAX,
-		.num_mpx_cntrs = MEMORY_EVENTS_MAX,
+		.num_cntrs = EVENTS_MAX,
+		.num_mpx_cntrs = EVENTS_MAX,
 		.default_granularity = PAPI_GRN_THR,
 		.available_granularities = PAPI_GRN_THR,
 		.hardware_intr = 1,
+		.kernel_profile = 1,
 		.kernel_multiplex = 1, /* so that core asks, rather than use its timer */
 		.attach = 1,
 		.inherit = 1,
 		.cntr_umasks = 1,
 	},
-	.size = {
-		.context = sizeof(int),
-		.control_state = sizeof(struct memory_set),
-		.reg_value = 1,
-		.reg_alloc = 1,
-	},
+	VECTOR_OF_SETS,
 	.init_component = init_component,
-	.shutdown_component = memory_abandon,
-	.init_thread = thread_needs_nothing,
-	.shutdown_thread = thread_needs_nothing,
-
-	.init_control_state = memory_init,
-	.set_domain = memory_set_domain,
-	.allocate_registers = memory_adopt,
-	.update_control_state = memory_update,
-	.cleanup_eventset = memory_cleanup,
-	.ctl = memory_option,
-
-	.start = memory_start,
-	.stop = memory_stop,
-	.read = memory_read,
-	.reset = memory_reset,
-	.write = control_write,
-
-	.set_overflow = memory_set_overflow,
-	.dispatch_timer = overflow_dispatch,
-
+	.shutdown_component = shutdown_component,
+	.init_control_state = init_set,
+	.set_domain = set_default_domain,
+	.ctl = set_option,
 	.ntv_name_to_code = look_up,
-	.ntv_code_to_name = names_spell,
-	.ntv_code_to_info = names_describe,
 	.ntv_enum_events = enumerate,
 };

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "memory_hooks.h"
+#include "event/memory_names.h"
 #include "natives.h"
 #include "refusals.h"
 
@@ -44,6 +44,8 @@ int names_lookup(const char *name, unsigned int *code)
 {
 	const struct evfit_options options = default_options();
 
+	if (is_memory_event(name))
+		return PAPI_ENOEVNT; /* core asks the memory component next */
 	return names_admit(CPU_COMPONENT, name, evfit_check(name, &options), code);
 }
 
@@ -191,16 +193,9 @@ static void print_description(FILE *out, const struct evfit_decision *decision)
 	print_remarks(out, decision->notes);
 }
 
-static int explain(const struct native *native, struct evfit_decision **decision)
-{
-	const struct evfit_options options = default_options();
-
-	return native->component == CPU_COMPONENT ? evfit_explain(native->name, &options, decision)
-						  : memory_explain_name(native->name, decision);
-}
-
 int names_describe(unsigned int code, PAPI_event_info_t *info)
 {
+	const struct evfit_options options = default_options();
 	const struct native *native = native_of(code);
 	struct evfit_decision *decision = NULL;
 	FILE *out;
@@ -214,7 +209,7 @@ int names_describe(unsigned int code, PAPI_event_info_t *info)
 	/* papi_native_avail looks for a qualifier's text after "masks:". */
 	if (native->qualifier_text)
 		fprintf(out, "%s, masks:%s", native->name, native->qualifier_text);
-	else if (explain(native, &decision) == EVFIT_OK)
+	else if (evfit_explain(native->name, &options, &decision) == EVFIT_OK)
 		print_description(out, decision);
 	else
 		fputs(evfit_last_error(), out);

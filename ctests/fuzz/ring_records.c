@@ -2,6 +2,7 @@
 // A libFuzzer target: a ring full of records that no kernel would write.
 #include "ring_records.h"
 
+#include "access/access.h"
 #include "fuzz.h"
 #include "ring/ring.h"
 #include "sample/decode.h"

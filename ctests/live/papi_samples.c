@@ -194,6 +194,53 @@ static void options_reach_the_samplers(void)
 	assert_int_equal(array.samples, 300);
 }
 
+static int handed_over;
+
+static void sample_with_the_handed_set(void)
+{
+	assert_ok(PAPI_start(handed_over));
+	touch_array(&array);
+	assert_ok(PAPI_stop(handed_over, NULL));
+	take_samples(handed_over);
+	assert_true(array.samples == 300 && array.last.tid == (uint32_t)gettid());
+}
+
+static void a_set_samples_the_thread_that_starts_it(void)
+{
+	init_papi_threads();
+	array = fresh_array(300);
+	handed_over = memory_set(FAULTS);
+	run_threads(1, sample_with_the_handed_set);
+}
+
+static void a_memory_event_can_be_profiled(void)
+{
+	const int set = memory_set(FAULTS);
+	unsigned int buckets[256] = { 0 }, hits = 0;
+
+	assert_ok(PAPI_profil(buckets, sizeof(buckets), (vptr_t)(uintptr_t)store_to_pages, 65536,
+			      set, code_of(FAULTS), 100, PAPI_PROFIL_BUCKET_32));
+	count_touches(set, 5000, NULL);
+	for (size_t i = 0; i < ARRAY_SIZE(buckets); i++)
+		hits += buckets[i];
+	assert_int_equal(hits, 50);
+}
+
+static void add_verbosely(void)
+{
+	setenv("EVFIT_VERBOSE", "1", 1);
+	memory_set(FAULTS);
+}
+
+static void the_decision_is_logged(void)
+{
+	char *output = output_of(add_verbosely);
+
+	assert_contains(output, "MEM_FAULTS");
+	assert_contains(output, "first touched");
+	free(output);
+}
+
 static int gate[2];
 
 static void touch_when_told(void)
@@ -320,6 +367,9 @@ static const struct test_case cases[] = {
 	TEST(what_is_listed_can_be_added, AS_BOTH),
 	TEST(mistakes_are_explained, AS_CALLER),
 	TEST(options_reach_the_samplers, AS_BOTH),
+	TEST(a_set_samples_the_thread_that_starts_it, AS_BOTH),
+	TEST(a_memory_event_can_be_profiled, AS_CALLER),
+	TEST(the_decision_is_logged, AS_CALLER),
 	TEST(an_attached_set_samples_the_other_task, AS_BOTH),
 	TEST(the_cpu_component_s_default_domain_is_followed, AS_ROOT),
 	TEST(a_memory_set_can_be_held_to_the_kernel, AS_ROOT),

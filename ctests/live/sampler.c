@@ -262,6 +262,34 @@ static void a_command_is_followed_from_its_exec(void)
 	evfit_sampler_free(shared);
 }
 
+static void a_set_holds_memory_events_beside_counters(void)
+{
+	struct array array = fresh_array(300);
+	struct evfit_set *set = NULL;
+	int64_t values[3] = { -1, -1, -1 };
+
+	assert_evfit(evfit_set_new(NULL, &set), EVFIT_OK);
+	assert_evfit(evfit_set_add(set, "minor-faults"), 0);
+	assert_evfit(evfit_set_add(set, "MEM_FAULTS:period=10"), 1);
+	assert_evfit(evfit_set_add(set, "MEM_FAULTS:bogus"), EVFIT_EINVALID);
+	assert_evfit(evfit_set_add(set, "page-faults"), 2);
+	assert_evfit(evfit_set_remove(set, 0), EVFIT_OK);
+	assert_evfit(evfit_set_start(set), EVFIT_OK);
+	touch_pages(200);
+	assert_evfit(evfit_set_reset(set), EVFIT_OK);
+	touch_array(&array);
+	assert_evfit(evfit_set_stop(set), EVFIT_OK);
+	assert_evfit(evfit_set_read(set, values), EVFIT_OK);
+	assert_int_equal(values[0], -1);
+	assert_faults(values[1], 300);
+	assert_faults(values[2], 300);
+	assert_null(evfit_set_sampler(set, 2));
+	drain_into(evfit_set_sampler(set, 1), &array, 1);
+	assert_near(array.samples, 30, 1);
+	evfit_set_free(set);
+	assert_int_equal(count_perf_descriptors() + count_perf_mappings(), 0);
+}
+
 static void without_hardware_time_is_sampled(void)
 {
 	struct evfit_sampler *sampler = NULL;
@@ -290,6 +318,7 @@ static const struct test_case cases[] = {
 	TEST(a_forked_child_cannot_disturb_its_parent, AS_CALLER),
 	TEST(inheritance_takes_in_children_and_threads, AS_BOTH),
 	TEST(a_command_is_followed_from_its_exec, AS_BOTH),
+	TEST(a_set_holds_memory_events_beside_counters, AS_BOTH),
 	TEST(without_hardware_time_is_sampled, AS_BOTH),
 };
 

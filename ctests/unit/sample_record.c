@@ -4,6 +4,7 @@
 
 #include "../fuzz/ring_records.h"
 #include "../support/support.h"
+#include "access/access.h"
 #include "sample/data_source.h"
 #include "sample/decode.h"
 

@@ -8,47 +8,6 @@
 #include "base/text.h"
 #include "event/event.h"
 
-#define COMPONENT "evfit:::"
-
-static const char *const names[MEMORY_KINDS] = {
-	[MEMORY_LOADS] = COMPONENT "MEM_LOADS",	    [MEMORY_STORES] = COMPONENT "MEM_STORES",
-	[MEMORY_FAULTS] = COMPONENT "MEM_FAULTS",   [MEMORY_TIME] = COMPONENT "MEM_TIME",
-	[MEMORY_SAMPLES] = COMPONENT "MEM_SAMPLES",
-};
-
-const char *memory_event_name(enum memory_kind kind)
-{
-	return names[kind];
-}
-
-static const char *without_component(const char *name)
-{
-	const char *rest = text_after(name, COMPONENT);
-
-	return rest ? rest : name;
-}
-
-/* MEMORY_KINDS if the name does not begin with one. */
-static enum memory_kind kind_of(const char *name)
-{
-	enum memory_kind kind = 0;
-
-	name += strspn(name, " \t");
-	for (; kind < MEMORY_KINDS; kind++) {
-		const char *rest = text_after(name, without_component(names[kind]));
-
-		if (rest && strchr(":", rest[strspn(rest, " \t\r\n")]))
-			break;
-	}
-	return kind;
-}
-
-bool is_memory_event(const char *name)
-{
-	name += strspn(name, " \t\r\n");
-	return text_after(name, COMPONENT) || kind_of(name) < MEMORY_KINDS;
-}
-
 static int take_ldlat(const char *value, struct memory_event *event)
 {
 	if (event->kind != MEMORY_LOADS && event->kind != MEMORY_SAMPLES)
@@ -85,9 +44,9 @@ int memory_event_parse(const char *name, struct memory_event *event)
 	if (status != EVFIT_OK)
 		return status;
 
-	char *words = clean + (without_component(clean) - clean);
+	char *words = clean + (without_memory_prefix(clean) - clean);
 
-	*event = (struct memory_event){ .kind = kind_of(strsep(&words, ":")) };
+	*event = (struct memory_event){ .kind = memory_kind_of(strsep(&words, ":")) };
 	if (event->kind == MEMORY_KINDS)
 		return evfit_refuse(
 			EVFIT_EUNKNOWN,

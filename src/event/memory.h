@@ -5,16 +5,8 @@
 
 #include <stddef.h>
 
+#include "event/memory_names.h"
 #include "event/modifiers.h"
-
-enum memory_kind {
-	MEMORY_LOADS,
-	MEMORY_STORES,
-	MEMORY_FAULTS,
-	MEMORY_TIME,
-	MEMORY_SAMPLES,
-	MEMORY_KINDS
-};
 
 struct memory_event {
 	enum memory_kind kind;
@@ -22,10 +14,6 @@ struct memory_event {
 	uint64_t ldlat; /* 0 unless the name gives one */
 };
 
-/* As it is listed, such as "evfit:::MEM_TIME". */
-const char *memory_event_name(enum memory_kind kind);
-/* Whether the name begins as a memory event's, though the rest may be wrong. */
-bool is_memory_event(const char *name);
 int memory_event_parse(const char *name, struct memory_event *event);
 
 #endif

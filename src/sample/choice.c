@@ -119,21 +119,35 @@ static int take_options(const struct evfit_sampler_options *options, struct orde
 	return EVFIT_OK;
 }
 
+int sampler_open(const char *name, const struct target *target,
+		 const struct evfit_sampler_options *options, struct evfit_sampler **sampler)
+{
+	struct order order = { .name = name, .target = *target };
+	int status = memory_event_parse(name, &order.event);
+
+	order.target.user_read = false;
+	if (status == EVFIT_OK)
+		status = take_options(options, &order);
+	return status == EVFIT_OK ? open_best(&order, sampler) : status;
+}
+
 int evfit_sampler_open(const char *name, const struct evfit_options *options,
 		       const struct evfit_sampler_options *sampler_options,
 		       struct evfit_sampler **sampler)
 {
-	struct order order = { .name = name };
-	int status = memory_event_parse(name, &order.event);
+	struct target target;
+	int status = policy_target(options, &target);
 
 	if (status == EVFIT_OK)
-		status = policy_target(options, &order.target);
-	order.target.user_read = false;
-	if (status == EVFIT_OK)
-		status = take_options(sampler_options, &order);
-	if (status == EVFIT_OK)
-		status = open_best(&order, sampler);
-	return status == EVFIT_OK || !name ? status : refusal_about(name);
+		status = sampler_open(name, &target, sampler_options, sampler);
+	if (status == EVFIT_OK) {
+		sampler_log_decision(*sampler);
+		return EVFIT_OK;
+	}
+	if (name)
+		refusal_about(name);
+	evfit_log_refusal();
+	return status;
 }
 
 int evfit_sampler_new(const char *name, const struct evfit_options *options,

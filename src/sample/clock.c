@@ -4,6 +4,7 @@
  * address is worked out from the interrupted code.
  */
 #include "base/error.h"
+#include "sample/plans.h"
 #include "sample/sampler.h"
 
 /* A prime, so that it does not keep step with the kernel's tick or a program's own timer. */
@@ -79,7 +80,7 @@ static enum verdict decode_tick(struct evfit_sampler *sampler, const struct stre
 		return SAMPLE_MALFORMED;
 	sample->address = EVFIT_UNKNOWN_64;
 	sample->exact = false;
-	if (!decode_thread_state(record, stream->fit.attr.sample_regs_user, &state))
+	if (!decode_thread_state(record, stream->counter->fit.attr.sample_regs_user, &state))
 		return SAMPLE_WANTED;
 
 	const struct access_plan *plan = plans_find(sampler->plans, sample);

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "access/access.h"
 #include "sample/data_source.h"
 
 struct __attribute__((may_alias)) sample_record {

@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-#include "access/access.h"
 #include "base/linux_abi.h"
+#include "evfit.h"
 
 /* What ends each record of a change to a task. */
 #define SAMPLE_TASK (PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_TID | PERF_SAMPLE_TIME)
@@ -17,6 +17,8 @@
 
 /* The longest record is a mapping's: the fixed fields, a path of PATH_MAX bytes, the ending. */
 #define RECORD_WORDS (9 + 4096 / 8 + 3)
+
+struct thread_state;
 
 /* What an event's samples have in common. */
 struct sample_format {

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/sized.h"
+#include "sample/plans.h"
 #include "sample/sampler.h"
 
 #define SCRATCH_BYTES (RECORD_WORDS * sizeof(uint64_t))
@@ -78,9 +79,9 @@ void sampler_drop_samples(struct evfit_sampler *sampler)
 static void note_ring_loss(const struct shared_ring *shared, uint64_t lost)
 {
 	for (struct stream *stream = shared->first; stream; stream = stream->next)
-		if (!(stream->fit.attr.read_format & PERF_FORMAT_LOST) &&
+		if (!stream_counts_losses(stream) &&
 		    (stream == shared->first || stream->part == &stream->sampler->task_part))
-			stream->lost += lost;
+			stream->counter->lost += lost;
 }
 
 static void take_sample(struct stream *stream, const struct perf_event_header *record,
@@ -102,7 +103,7 @@ static void take_sample(struct stream *stream, const struct perf_event_header *r
 		sampler->discarded++;
 		break;
 	case SAMPLE_MALFORMED:
-		stream->lost++;
+		stream->counter->lost++;
 	}
 }
 
@@ -114,7 +115,7 @@ static void drain_ring(struct shared_ring *shared, uint64_t *scratch, struct out
 		const uint64_t id = decode_id(record);
 		struct stream *stream = shared->first;
 
-		while (stream && stream->id != id)
+		while (stream && stream->counter->id != id)
 			stream = stream->next;
 		if (stream && record->type == PERF_RECORD_SAMPLE)
 			take_sample(stream, record, output);

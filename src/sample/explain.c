@@ -6,6 +6,7 @@
 #include <stdarg.h>
 
 #include "base/error.h"
+#include "decision/log.h"
 #include "decision/record.h"
 
 __attribute__((format(printf, 4, 5))) static void remark(remark_visitor *add, struct record *record,
@@ -27,7 +28,7 @@ static void add_streams(struct record *record, const struct evfit_sampler *sampl
 
 	for (size_t i = 0; i < samples->count; i++) {
 		const struct stream *stream = &samples->list[i];
-		struct fit fit = stream->fit;
+		struct fit fit = stream->counter->fit;
 
 		if (fit.cpu != sampler->target.cpu)
 			record_move("each-cpu", "opened it on each CPU, with a ring for each",
@@ -92,6 +93,28 @@ static void add_losses(struct record *record, const struct evfit_sample_totals *
 		       coverage->time_running / (coverage->time_enabled / 100 + 1));
 }
 
+static struct evfit_coverage coverage_of(const struct evfit_sample_totals *totals)
+{
+	return (struct evfit_coverage){
+		.count = (int64_t)totals->count,
+		.time_enabled = totals->time_enabled,
+		.time_running = totals->time_running,
+		.lost_samples = totals->lost,
+		.partial = totals->time_running > 0 &&
+			   totals->time_running < totals->time_enabled / 10 * 9,
+	};
+}
+
+int sampler_coverage(struct evfit_sampler *sampler, struct evfit_coverage *coverage)
+{
+	struct evfit_sample_totals totals;
+	const int status = evfit_sampler_totals(sampler, &totals, sizeof(totals));
+
+	if (status == EVFIT_OK)
+		*coverage = coverage_of(&totals);
+	return status;
+}
+
 int evfit_sampler_explain(struct evfit_sampler *sampler, struct evfit_decision **decision)
 {
 	struct evfit_sample_totals totals;
@@ -108,19 +131,24 @@ int evfit_sampler_explain(struct evfit_sampler *sampler, struct evfit_decision *
 	record->decision.scale = 1;
 	if (sampler->source == &time_source)
 		record->decision.unit = "ns";
-	record->decision.coverage = (struct evfit_coverage){ .count = (int64_t)totals.count,
-							     .time_enabled = totals.time_enabled,
-							     .time_running = totals.time_running,
-							     .lost_samples = totals.lost };
+	record->decision.coverage = coverage_of(&totals);
 	add_source(record, sampler);
 	add_streams(record, sampler);
 	add_losses(record, &totals);
-	if (totals.lost_changes &&
-	    !(sampler->samples.list[0].fit.attr.read_format & PERF_FORMAT_LOST))
+	if (totals.lost_changes && !stream_counts_losses(sampler->samples.list))
 		record_note(
 			"losses-together",
 			"before Linux 6.0 the kernel does not say which kind of record it lost, so "
 			"each figure of losses may include the other",
 			record);
 	return record_finish(record, decision);
+}
+
+void sampler_log_decision(struct evfit_sampler *sampler)
+{
+	struct evfit_decision *decision = NULL;
+
+	if (log_is_wanted() && evfit_sampler_explain(sampler, &decision) == EVFIT_OK && decision)
+		log_decision(decision);
+	evfit_decision_free(decision);
 }

@@ -165,7 +165,7 @@ static int open_ibs(struct evfit_sampler *sampler)
 	if (status != EVFIT_OK || sampler->samples.count == 0)
 		return status;
 	/* The kernel learnt to decode IBS's records just after it learnt to count lost ones. */
-	if (!(sampler->samples.list[0].fit.attr.read_format & PERF_FORMAT_LOST))
+	if (!stream_counts_losses(sampler->samples.list))
 		return evfit_refuse(EVFIT_EUNSUPPORTED, "use Linux 6.1 or later",
 				    "this kernel's IBS samples carry no data address");
 	if (!keeps_to(hardware, sampler->event.modifiers.period))
@@ -214,7 +214,7 @@ static enum verdict decode_hardware(struct evfit_sampler *sampler, const struct 
 static void explain_ibs(const struct evfit_sampler *sampler, struct record *record)
 {
 	/* A rule is kept once, so this takes the place of the policy's words, which fit a count. */
-	if (!sampler->samples.list[0].fit.attr.exclude_kernel &&
+	if (!sampler->samples.list[0].counter->fit.attr.exclude_kernel &&
 	    !(sampler->target.domain & EVFIT_DOMAIN_KERNEL) &&
 	    !(sampler->parts[0].request.pins & PIN_DOMAIN))
 		record_move("no-exclude",

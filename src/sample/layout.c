@@ -20,16 +20,18 @@ static int add_stream(struct evfit_sampler *sampler, struct streams *streams,
 		return refuse_memory();
 	streams->list = list;
 
-	struct stream *stream = &list[streams->count];
-	const int status = stream_open(stream, part, target);
+	struct counter *counter = NULL;
+	const int status = counter_open(&part->request, target, &counter);
 
 	if (status != EVFIT_OK)
 		return status;
-	stream->sampler = sampler;
-	stream->format = (struct sample_format){ stream->fit.attr.sample_type,
-						 stream->fit.attr.sample_period,
-						 sampler->source->id, part->access };
-	streams->count++;
+	list[streams->count++] = (struct stream){
+		.sampler = sampler,
+		.part = part,
+		.counter = counter,
+		.format = { counter->fit.attr.sample_type, counter->fit.attr.sample_period,
+			    sampler->source->id, part->access },
+	};
 	return EVFIT_OK;
 }
 
@@ -71,8 +73,6 @@ static int make_part(const char *name, uint64_t sample_type, struct part *part)
 	attr->sample_id_all = 1;
 	attr->use_clockid = 1;
 	attr->clockid = CLOCK_MONOTONIC;
-	attr->read_format =
-		PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING | PERF_FORMAT_LOST;
 	/* A watermark of 0 is half the ring, however large that is. */
 	attr->watermark = 1;
 	return EVFIT_OK;

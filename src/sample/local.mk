@@ -24,6 +24,5 @@ src_libinternal_la_SOURCES += \
 	src/sample/sampler.c \
 	src/sample/sampler.h \
 	src/sample/source.h \
-	src/sample/stream.c \
 	src/sample/stream.h \
 	src/sample/totals.c

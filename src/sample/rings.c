@@ -2,7 +2,6 @@
 /* Sizes and maps a sampler's rings. They are pinned, and outside the job's memory limit. */
 #include "sample/rings.h"
 
-#include <errno.h>
 #include <linux/capability.h>
 #include <sched.h>
 #include <stdlib.h>
@@ -87,7 +86,7 @@ static bool list_rings(struct rings *rings, const struct streams *streams,
 		       const cpu_set_t *affinity)
 {
 	for (size_t i = 0; i < streams->count; i++) {
-		const int32_t cpu = streams->list[i].fit.cpu;
+		const int32_t cpu = streams->list[i].counter->fit.cpu;
 
 		if (ring_on(rings, cpu))
 			continue;
@@ -100,7 +99,7 @@ static bool list_rings(struct rings *rings, const struct streams *streams,
 		rings->list = list;
 		list[rings->count++] = (struct shared_ring){
 			.cpu = cpu,
-			.fd = streams->list[i].fd,
+			.fd = streams->list[i].counter->fd,
 			.in_affinity = cpu < 0 || CPU_ISSET((size_t)cpu, affinity),
 		};
 	}
@@ -175,15 +174,14 @@ int rings_connect(struct rings *rings, struct streams *streams)
 {
 	for (size_t i = 0; i < streams->count; i++) {
 		struct stream *stream = &streams->list[i];
-		struct shared_ring *shared = ring_on(rings, stream->fit.cpu);
+		struct shared_ring *shared = ring_on(rings, stream->counter->fit.cpu);
 
-		if (!shared || (stream->fd != shared->fd &&
-				ioctl(stream->fd, PERF_EVENT_IOC_SET_OUTPUT, shared->fd) != 0))
+		if (!shared ||
+		    (stream->counter->fd != shared->fd &&
+		     ioctl(stream->counter->fd, PERF_EVENT_IOC_SET_OUTPUT, shared->fd) != 0))
 			return evfit_refuse(
 				EVFIT_EUNSUPPORTED, "give it rings of its own",
 				"samplers can share rings only if they have one target");
-		if (ioctl(stream->fd, PERF_EVENT_IOC_ID, &stream->id) != 0)
-			return refuse_errno(errno, "ioctl");
 
 		struct stream **last = &shared->first;
 
@@ -198,7 +196,7 @@ void rings_disconnect(struct rings *rings, const struct streams *streams)
 {
 	for (size_t i = 0; i < streams->count; i++) {
 		const struct stream *stream = &streams->list[i];
-		struct shared_ring *shared = ring_on(rings, stream->fit.cpu);
+		struct shared_ring *shared = ring_on(rings, stream->counter->fit.cpu);
 		struct stream **link = shared ? &shared->first : NULL;
 
 		while (link && *link && *link != stream)

@@ -11,6 +11,7 @@
 #include "base/error.h"
 #include "base/process.h"
 #include "base/text.h"
+#include "sample/plans.h"
 
 int sampler_check_owner(const struct evfit_sampler *sampler)
 {
@@ -35,12 +36,12 @@ static uint32_t process_of(uint32_t tid)
 	return line ? (uint32_t)strtoul(line + strlen(label), NULL, 10) : tid;
 }
 
-static int for_each(struct streams *streams, int (*action)(struct stream *))
+static int for_each(struct streams *streams, int (*action)(struct counter *))
 {
 	int status = EVFIT_OK;
 
 	for (size_t i = 0; status == EVFIT_OK && i < streams->count; i++)
-		status = action(&streams->list[i]);
+		status = action(streams->list[i].counter);
 	return status;
 }
 
@@ -71,7 +72,7 @@ static int give_rings(struct evfit_sampler *sampler)
 		status = rings_connect(&output->rings, &sampler->tasks);
 	for (size_t i = 0; status == EVFIT_OK && i < sampler->samples.count; i++)
 		if (sampler->options.signal)
-			status = ring_signal_overflows(sampler->samples.list[i].fd,
+			status = ring_signal_overflows(sampler->samples.list[i].counter->fd,
 						       sampler->options.signal);
 	return status;
 }
@@ -80,10 +81,10 @@ static int give_rings(struct evfit_sampler *sampler)
 static int await_start(struct evfit_sampler *sampler)
 {
 	if (!sampler->target.on_exec)
-		return for_each(&sampler->tasks, stream_start);
+		return for_each(&sampler->tasks, counter_start);
 	sampler->running = true;
 	/* An event on a CPU belongs to no task, so no exec starts it. */
-	return sampler->every_task ? for_each(&sampler->samples, stream_start) : EVFIT_OK;
+	return sampler->every_task ? for_each(&sampler->samples, counter_start) : EVFIT_OK;
 }
 
 static int open_all(struct evfit_sampler *sampler)
@@ -159,14 +160,21 @@ static void leave_output(struct evfit_sampler *sampler)
 	}
 }
 
+static void close_streams(struct streams *streams)
+{
+	for (size_t i = 0; i < streams->count; i++)
+		counter_close(streams->list[i].counter);
+	free(streams->list);
+}
+
 void evfit_sampler_free(struct evfit_sampler *sampler)
 {
 	if (!sampler)
 		return;
 	leave_output(sampler);
 	rings_free(&sampler->rings);
-	streams_close(&sampler->samples);
-	streams_close(&sampler->tasks);
+	close_streams(&sampler->samples);
+	close_streams(&sampler->tasks);
 	if (sampler->poll_fd >= 0)
 		close(sampler->poll_fd);
 	plans_free(sampler->plans);
@@ -193,7 +201,7 @@ int evfit_sampler_start(struct evfit_sampler *sampler)
 	sampler_drop_samples(sampler);
 	sampler->delivered = sampler->discarded = sampler->invalid = sampler->throttled = 0;
 	sampler->running = true;
-	status = for_each(&sampler->samples, stream_start);
+	status = for_each(&sampler->samples, counter_start);
 	if (status != EVFIT_OK)
 		evfit_sampler_stop(sampler);
 	return status;
@@ -206,7 +214,7 @@ int evfit_sampler_stop(struct evfit_sampler *sampler)
 	if (status != EVFIT_OK)
 		return status;
 	sampler->running = false;
-	return for_each(&sampler->samples, stream_stop);
+	return for_each(&sampler->samples, counter_stop);
 }
 
 int evfit_sampler_fd(struct evfit_sampler *sampler)
@@ -235,7 +243,7 @@ int evfit_sampler_fd(struct evfit_sampler *sampler)
 bool evfit_sampler_owns(const struct evfit_sampler *sampler, int fd)
 {
 	for (size_t i = 0; i < sampler->samples.count; i++)
-		if (sampler->samples.list[i].fd == fd)
+		if (sampler->samples.list[i].counter->fd == fd)
 			return true;
 	return false;
 }

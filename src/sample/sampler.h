@@ -7,7 +7,6 @@
 
 #include "event/memory.h"
 #include "sample/family.h"
-#include "sample/plans.h"
 #include "sample/rings.h"
 #include "sample/source.h"
 
@@ -60,6 +59,12 @@ struct evfit_sampler {
 	uint64_t delivered, discarded, invalid, throttled;
 	char name[];
 };
+
+/* As evfit_sampler_open(), but it logs nothing, and a refusal does not name the event. */
+int sampler_open(const char *name, const struct target *target,
+		 const struct evfit_sampler_options *options, struct evfit_sampler **sampler);
+int sampler_coverage(struct evfit_sampler *sampler, struct evfit_coverage *coverage);
+void sampler_log_decision(struct evfit_sampler *sampler);
 
 int sampler_create(const struct order *order, const struct source *source,
 		   struct evfit_sampler **sampler);

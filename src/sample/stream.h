@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* A stream: one sampled kernel event on one CPU or task. */
+/* A stream: one counter of a sampler, on one CPU or task, and what its samples have in common. */
 #ifndef EVFIT_SAMPLE_STREAM_H
 #define EVFIT_SAMPLE_STREAM_H
 
-#include "policy/policy.h"
+#include "counter/counter.h"
 #include "sample/decode.h"
 
 /* One of the kernel events that a memory event needs. */
@@ -13,20 +13,11 @@ struct part {
 	enum evfit_access access; /* what the event itself selects, if it does */
 };
 
-struct reading {
-	uint64_t count, time_enabled, time_running, lost;
-};
-
 struct stream {
 	struct evfit_sampler *sampler;
 	const struct part *part;
-	struct fit fit;
-	int fd;
-	int leader;  /* the PMU's helper event, or `fd` itself */
-	uint64_t id; /* which marks its records */
+	struct counter *counter;
 	struct sample_format format;
-	struct reading at_start;
-	uint64_t lost;	     /* as the ring's own records tell */
 	struct stream *next; /* that writes to the same ring */
 };
 
@@ -35,14 +26,10 @@ struct streams {
 	size_t count;
 };
 
-/* On failure there is nothing to close. */
-int stream_open(struct stream *stream, const struct part *part, const struct target *target);
-void streams_close(struct streams *streams);
-
-/* Begins a whole period. */
-int stream_start(struct stream *stream);
-int stream_stop(struct stream *stream);
-/* Since the start. Safe in a signal handler. */
-int stream_read(const struct stream *stream, struct reading *reading);
+/* From Linux 6.0 each event counts the records that it lost. */
+static inline bool stream_counts_losses(const struct stream *stream)
+{
+	return stream->counter->fit.attr.read_format & PERF_FORMAT_LOST;
+}
 
 #endif

@@ -11,7 +11,7 @@ static int read_all(const struct streams *streams, struct reading *sum)
 	for (size_t i = 0; status == EVFIT_OK && i < streams->count; i++) {
 		struct reading reading;
 
-		status = stream_read(&streams->list[i], &reading);
+		status = counter_read(streams->list[i].counter, &reading);
 		sum->count += reading.count;
 		sum->lost += reading.lost;
 		sum->time_running += reading.time_running;
@@ -35,7 +35,7 @@ static bool lost_follows_from_count(const struct evfit_sampler *sampler)
 	const struct stream *first = sampler->samples.list;
 
 	if (sampler->running || sampler->source != &fault_source || first->format.period != 1 ||
-	    (first->fit.attr.read_format & PERF_FORMAT_LOST) || sampler->output != sampler)
+	    stream_counts_losses(first) || sampler->output != sampler)
 		return false;
 	for (size_t i = 0; i < sampler->rings.count; i++)
 		if (sampler->rings.list[i].ring.page->data_head != sampler->rings.list[i].ring.tail)

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "decision/log.h"
 #include "decision/record.h"
+#include "sample/sampler.h"
 #include "set/set.h"
 
 #define FORMULA_TEXT_MAX 4096
@@ -91,6 +92,8 @@ int evfit_set_coverage(struct evfit_set *set, int slot, struct evfit_coverage *c
 		status = set_refresh(set); /* that path keeps no times */
 	if (status != EVFIT_OK)
 		return status;
+	if (evfit_set_sampler(set, slot))
+		return sampler_coverage(evfit_set_sampler(set, slot), coverage);
 	*coverage = (struct evfit_coverage){ .count = 0 };
 	if (!set->has_run)
 		return EVFIT_OK;
@@ -125,6 +128,8 @@ int evfit_set_explain(struct evfit_set *set, int slot, struct evfit_decision **d
 
 	if (status != EVFIT_OK)
 		return status;
+	if (evfit_set_sampler(set, slot))
+		return evfit_sampler_explain(evfit_set_sampler(set, slot), decision);
 	record = record_new();
 	if (!record)
 		return refuse_memory();

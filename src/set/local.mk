@@ -10,6 +10,8 @@ src_libinternal_la_SOURCES += \
 	src/set/read.c \
 	src/set/place.c \
 	src/set/run.c \
+	src/set/samplers.c \
+	src/set/samplers.h \
 	src/set/set.c \
 	src/set/set.h \
 	src/set/tally.c \

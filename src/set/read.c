@@ -85,7 +85,7 @@ __attribute__((noinline)) static int read_groups(struct evfit_set *set, int64_t 
 	if (!set->has_run) {
 		/* All that the counters hold is from trial runs. */
 		for (size_t slot = 0; slot < set->slot_count; slot++)
-			if (set->slots[slot].recipe)
+			if (set->slots[slot].recipe || samplers_find(set->memory, slot))
 				values[slot] = 0;
 		return EVFIT_OK;
 	}
@@ -94,6 +94,8 @@ __attribute__((noinline)) static int read_groups(struct evfit_set *set, int64_t 
 		status = set_refresh(set);
 		if (status == EVFIT_OK)
 			status = compute_values(set, values);
+		if (set->memory && samplers_read(set->memory, values) != EVFIT_OK)
+			status = evfit_last_refusal()->status;
 		atomic_signal_fence(memory_order_seq_cst);
 	} while (resets != set->resets);
 	return status == EVFIT_OK ? status : fail(status);

@@ -38,7 +38,7 @@ int evfit_set_reset(struct evfit_set *set)
 	if (set->takes_turns)
 		remember(set);
 	count_from_here(set);
-	return EVFIT_OK;
+	return set->memory ? samplers_reset(set->memory) : EVFIT_OK;
 }
 
 static struct group *sole_group(const struct layout *layout)
@@ -69,7 +69,7 @@ static void prepare(struct evfit_set *set)
 		tally->patience = turns * LONGEST_TURN_NS;
 		set->takes_turns = set->takes_turns || tally->multiplexed;
 	}
-	set->sole = sole_group(layout);
+	set->sole = set->memory ? NULL : sole_group(layout);
 	set->fast_thread = set->sole && set->sole->has_pages ? layout->thread : 0;
 }
 
@@ -108,7 +108,9 @@ static int enable(struct evfit_set *set)
 	int status;
 
 	set->running = true;
-	status = enable_kind(set, false);
+	status = set->memory ? samplers_start(set->memory) : EVFIT_OK;
+	if (status == EVFIT_OK)
+		status = enable_kind(set, false);
 	return status == EVFIT_OK ? enable_kind(set, true) : status;
 }
 
@@ -149,7 +151,12 @@ static int disable(struct evfit_set *set)
 		status = status == EVFIT_OK ? result : status;
 	}
 	set->running = false;
-	return status;
+	if (!set->memory || set->layout.process != process_generation)
+		return status;
+
+	const int result = samplers_stop(set->memory);
+
+	return status == EVFIT_OK ? result : status;
 }
 
 static int begin(struct evfit_set *set)

@@ -9,6 +9,8 @@
 #include "base/error.h"
 #include "base/process.h"
 #include "base/sized.h"
+#include "event/memory_names.h"
+#include "sample/sampler.h"
 
 static int read_options(const struct evfit_options *options, struct target *target, bool *multiplex)
 {
@@ -52,8 +54,10 @@ void evfit_set_free(struct evfit_set *set)
 		if (set->layout.process == process_generation && group_is_open(group))
 			group_switch(group, false);
 	layout_clear(&set->layout);
-	for (size_t i = 0; i < set->slot_count; i++)
+	for (size_t i = 0; i < set->slot_count; i++) {
 		recipe_free(set->slots[i].recipe);
+		samplers_remove(&set->memory, i);
+	}
 	free(set->slots);
 	free(set);
 }
@@ -85,6 +89,7 @@ static void forget_runs(struct evfit_set *set)
 static void close_events(struct evfit_set *set)
 {
 	layout_clear(&set->layout);
+	samplers_close(set->memory);
 	forget_runs(set);
 	set->closed = true;
 }
@@ -103,6 +108,15 @@ static int rebuild(struct evfit_set *set, struct target target, bool multiplex)
 	if (status != EVFIT_OK)
 		return status;
 	close_events(set);
+	if (set->memory)
+		status = descendants_watch(&fresh.descendants, &target);
+	if (status == EVFIT_OK)
+		status = samplers_open(set->memory, set->slots, &target);
+	if (status != EVFIT_OK) {
+		samplers_close(set->memory);
+		layout_clear(&fresh);
+		return status;
+	}
 	set->layout = fresh;
 	set->closed = false;
 	set->awaits_exec = target.on_exec;
@@ -159,9 +173,14 @@ int set_require_stopped(const struct evfit_set *set)
 	return evfit_refuse(EVFIT_EINVALID, "stop the set first", "the set is running");
 }
 
+static bool is_taken(const struct evfit_set *set, size_t slot)
+{
+	return set->slots[slot].recipe || samplers_find(set->memory, slot);
+}
+
 int set_check_slot(const struct evfit_set *set, int slot)
 {
-	if (slot >= 0 && (size_t)slot < set->slot_count && set->slots[slot].recipe)
+	if (slot >= 0 && (size_t)slot < set->slot_count && is_taken(set, (size_t)slot))
 		return EVFIT_OK;
 	return evfit_refuse(EVFIT_EINVALID, "pass what evfit_set_add() returned",
 			    "the set has no event in slot %d", slot);
@@ -201,7 +220,7 @@ static int free_slot(struct evfit_set *set)
 	struct slot *slots;
 
 	for (size_t i = 0; i < set->slot_count; i++)
-		if (!set->slots[i].recipe)
+		if (!is_taken(set, i))
 			return (int)i;
 	slots = array_reserve(set->slots, set->slot_count, set->slot_count + 1, sizeof(*slots));
 	if (!slots)
@@ -222,18 +241,38 @@ static int prepare_to_add(struct evfit_set *set)
 	return set->layout.has_leftovers ? set_renew(set) : require_no_descendants(set);
 }
 
+static int add_counters(struct evfit_set *set, size_t index, const char *name, struct slot *slot)
+{
+	int status = recipe_new(name, &slot->recipe);
+
+	if (status == EVFIT_OK)
+		status = layout_add(&set->layout, index, slot);
+	if (status != EVFIT_OK)
+		recipe_free(slot->recipe);
+	return status;
+}
+
+static int add_sampler(struct evfit_set *set, size_t index, const char *name)
+{
+	struct layout *layout = &set->layout;
+	const int status = descendants_watch(&layout->descendants, &layout->target);
+
+	return status == EVFIT_OK ? samplers_add(&set->memory, index, name, &layout->target)
+				  : status;
+}
+
 static int add_slot(struct evfit_set *set, const char *name, uint32_t tag)
 {
 	struct slot slot = { .tag = tag };
 	const int index = free_slot(set);
-	int status = index < 0 ? index : recipe_new(name, &slot.recipe);
+	int status = index;
 
-	if (status == EVFIT_OK)
-		status = layout_add(&set->layout, (size_t)index, &slot);
-	if (status != EVFIT_OK) {
-		recipe_free(slot.recipe);
+	if (index >= 0 && is_memory_event(name))
+		status = add_sampler(set, (size_t)index, name);
+	else if (index >= 0)
+		status = add_counters(set, (size_t)index, name, &slot);
+	if (status != EVFIT_OK)
 		return refusal_about(name);
-	}
 	set->slots[index] = slot;
 	forget_runs(set);
 	return index;
@@ -244,6 +283,7 @@ static void empty_slot(struct evfit_set *set, int slot)
 	if ((size_t)slot < set->layout.slot_count)
 		layout_empty_slot(&set->layout, (size_t)slot);
 	recipe_free(set->slots[slot].recipe);
+	samplers_remove(&set->memory, (size_t)slot);
 	set->slots[slot] = (struct slot){ .recipe = NULL };
 	forget_runs(set);
 }
@@ -297,10 +337,24 @@ int evfit_set_add_group(struct evfit_set *set, const char *const *names, size_t 
 	return status;
 }
 
+static int try_sampler(const struct evfit_set *set, const char *name)
+{
+	const struct evfit_sampler_options least = { .size = sizeof(least), .ring_bytes = 1 };
+	struct evfit_sampler *sampler = NULL;
+	const int status = sampler_open(name, &set->layout.target, &least, &sampler);
+
+	evfit_sampler_free(sampler);
+	return status == EVFIT_OK ? status : refusal_about(name);
+}
+
 /* Whether a formula's terms fit together depends on the set, and on the moment of the add. */
 int set_try(struct evfit_set *set, const char *name)
 {
 	struct recipe *recipe = NULL;
+
+	if (name && is_memory_event(name))
+		return try_sampler(set, name);
+
 	int status = recipe_new(name, &recipe);
 
 	for (size_t i = 0; status == EVFIT_OK && i < recipe->term_count; i++)
@@ -313,7 +367,7 @@ int set_try(struct evfit_set *set, const char *name)
 static bool is_empty(const struct evfit_set *set)
 {
 	for (size_t i = 0; i < set->slot_count; i++)
-		if (set->slots[i].recipe)
+		if (is_taken(set, i))
 			return false;
 	return true;
 }
@@ -353,7 +407,7 @@ static int start_sampling(struct evfit_set *set, const struct slot *slot)
 
 	if (status != EVFIT_OK)
 		return status;
-	if (slot->recipe->formula)
+	if (slot->recipe && slot->recipe->formula)
 		return evfit_refuse(EVFIT_EUNSUPPORTED, "sample one of its terms",
 				    "%.100s: a formula cannot overflow", slot->recipe->name);
 	return rebuild(set, set->layout.target, set->layout.multiplex);
@@ -384,4 +438,11 @@ int evfit_set_overflow(struct evfit_set *set, int slot,
 	}
 	set_log_decision(set, slot);
 	return EVFIT_OK;
+}
+
+struct evfit_sampler *evfit_set_sampler(struct evfit_set *set, int slot)
+{
+	const struct memory_slot *memory = samplers_find(set->memory, (size_t)slot);
+
+	return memory ? memory->sampler : NULL;
 }

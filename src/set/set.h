@@ -3,7 +3,7 @@
 #ifndef EVFIT_SET_SET_H
 #define EVFIT_SET_SET_H
 
-#include "set/layout.h"
+#include "set/samplers.h"
 
 struct evfit_set {
 	struct layout layout;
@@ -20,6 +20,8 @@ struct evfit_set {
 	uint32_t user_groups; /* how many were added */
 	struct slot *slots;
 	size_t slot_count;
+	struct memory_slot
+		*memory; /* their slots have no recipe, and the layout knows nothing of them */
 };
 
 /* Closes the events and opens them again. If that fails, so does the set's next use. */
