@@ -30,7 +30,7 @@ $(PAPI_VIEW)/run/libpapi.so: $(adapters) papi/tools
 	$(AM_V_GEN)rm -rf $(PAPI_VIEW) && $(MKDIR_P) $(PAPI_VIEW)/include $(PAPI_VIEW)/lib $(@D)
 	$(AM_V_at)cd $(PAPI_VIEW)/include && ln -s $(in_prefix)/include/*.h* .
 	$(AM_V_at)cd $(PAPI_VIEW)/lib && ln -s $(addprefix $(in_prefix)/lib/lib,papi.* sde.* evfit.*) .
-	$(AM_V_at)cd $(@D) && ln -s $(addprefix $(in_prefix)/lib/lib,papi.so.* sde.so.* evfit.so.*) .
+	$(AM_V_at)cd $(@D) && ln -s $(addprefix $(in_prefix)/lib/lib,papi.so.* sde.so* evfit.so.*) .
 	$(AM_V_at)ln -s $(in_prefix)/lib/$(notdir $(any_adapter)) $@
 
 all-local: $(PAPI_VIEW)/run/libpapi.so

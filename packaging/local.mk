@@ -10,7 +10,8 @@ installed_view = $(pkglibdir)/view
 # Programs that were linked in one of these prefixes find their soname here.
 older_prefixes = $(addprefix papi-,$(filter 7.%,$(adapted_versions)))
 
-EXTRA_DIST += packaging/evfit.pc.in packaging/modulefile.in packaging/spack
+EXTRA_DIST += packaging/evfit.pc.in packaging/modulefile.in packaging/spack packaging/debian \
+	packaging/evfit.spec
 
 # Done at installation, so that `make install prefix=...` holds in these files too.
 fill_in = sed -e '/^\# SPDX/d' $(foreach name,prefix bindir libdir includedir mandir pkglibdir \
@@ -40,3 +41,24 @@ uninstall-local:
 	rm -f '$(DESTDIR)$(libdir)'/libevfit.a '$(DESTDIR)$(libdir)'/libevfit.so* \
 		'$(DESTDIR)$(pkgconfigdir)/evfit.pc' '$(DESTDIR)$(modulefile)'
 	rmdir '$(DESTDIR)$(pkglibdir)' '$(DESTDIR)$(modulefiledir)' 2>/dev/null || true
+
+# Both build from the release tarball, and leave the package in packages/. Their builds are their own.
+.PHONY: deb rpm clean-packages
+deb rpm: MAKEOVERRIDES =
+deb: dist
+	rm -rf packages/$(distdir) && $(MKDIR_P) packages && tar -xf $(distdir).tar.gz -C packages
+	cd packages/$(distdir) && cp -R packaging/debian . && PAPI_SOURCE='$(PAPI_SOURCE)' \
+		env -u MAKEFLAGS -u MAKELEVEL DEB_BUILD_OPTIONS="nocheck $$DEB_BUILD_OPTIONS" \
+		dpkg-buildpackage --build=binary --no-sign --build-profiles=nocheck
+	rm -rf packages/$(distdir)
+
+rpm: dist
+	$(MKDIR_P) packages/rpm/SOURCES && cp $(distdir).tar.gz packages/rpm/SOURCES
+	cp '$(PAPI_SOURCE)' packages/rpm/SOURCES/papi-$(PAPI_VERSION).0.tar.gz
+	env -u MAKEFLAGS -u MAKELEVEL rpmbuild -bb --define '_topdir $(abs_builddir)/packages/rpm' \
+		$(RPMBUILD_FLAGS) $(srcdir)/packaging/evfit.spec
+	mv packages/rpm/RPMS/*/*.rpm packages && rm -rf packages/rpm
+
+clean-local: clean-packages
+clean-packages:
+	rm -rf packages

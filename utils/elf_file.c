@@ -3,13 +3,13 @@
 #include "elf_file.h"
 
 #include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#include "message.h"
 
 const void *elf_file_bytes(const struct elf_file *file, uint64_t offset, uint64_t size)
 {
@@ -42,15 +42,13 @@ int open_command(const char *name)
 
 	for (search = search ? search : "/bin:/usr/bin"; search;) {
 		const int length = (int)strcspn(search, ":");
-		char *path = format_text("%.*s%s%s", length, search, length ? "/" : "", name);
+		char path[PATH_MAX];
 		struct stat status;
-		const bool found = stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-				   access(path, X_OK) == 0;
-		const int fd = found ? open(path, O_RDONLY | O_CLOEXEC) : -1;
 
-		free(path);
-		if (found)
-			return fd;
+		if (snprintf(path, sizeof(path), "%.*s%s%s", length, search, length ? "/" : "",
+			     name) < PATH_MAX &&
+		    stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0)
+			return open(path, O_RDONLY | O_CLOEXEC);
 		search = search[length] ? search + length + 1 : NULL;
 	}
 	return -1;

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # The evfit command.
 
-papi_inspection = utils/run/mapped_file.c utils/run/mapped_file.h utils/run/messages.h \
+papi_inspection = utils/run/messages.h \
 	utils/run/papi_file.c utils/run/papi_file.h utils/run/papi_search.c utils/run/papi_search.h
 
 bin_PROGRAMS += utils/evfit
@@ -30,8 +30,9 @@ preloaddir = $(pkglibdir)
 preload_DATA = lib/evfit/libevfit-run.so
 EXTRA_DIST += utils/run/redirect.c
 
-lib/evfit/libevfit-run.so: utils/run/redirect.c $(papi_inspection) config.h papi/configured
-	$(link_preload) -fvisibility=hidden
+lib/evfit/libevfit-run.so: utils/run/redirect.c $(papi_inspection) utils/elf_file.c utils/elf_file.h \
+		config.h papi/configured
+	$(link_preload) -I$(srcdir)/utils -fvisibility=hidden
 
 utils_evfit_SOURCES += utils/run/reporting.c utils/run/reporting.h
 

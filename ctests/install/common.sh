@@ -3,7 +3,7 @@
 # shellcheck shell=bash
 
 # The builds that these tests start are a user's, and no part of the make that runs the tests.
-unset MAKEFLAGS MAKELEVEL MFLAGS MAKEOVERRIDES LD_LIBRARY_PATH PAPI_DIR
+unset MAKEFLAGS MAKELEVEL MFLAGS MAKEOVERRIDES LD_LIBRARY_PATH LD_AUDIT PAPI_DIR
 MAKEFLAGS=-j$(nproc)
 scratch=$(mktemp -d)
 export MAKEFLAGS CCACHE_BASEDIR=$scratch
@@ -65,4 +65,11 @@ mock() {
 	mkdir -p mocks
 	printf '#!/bin/bash\n%s\n' "$2" >"mocks/$1"
 	chmod +x "mocks/$1"
+}
+
+# offline COMMAND...: with an empty cache, and with no way to download.
+offline() {
+	mock curl 'echo "curl was called" >&2; exit 1'
+	mock apt-get 'echo "apt-get was called" >&2; exit 1'
+	PATH=$PWD/mocks:$PATH EVFIT_CACHE=$scratch/empty-cache "$@"
 }

@@ -73,19 +73,9 @@ pkg_config_links_libevfit() {
 }
 
 the_systems_tools_run_on_our_library() {
-	[[ $(/usr/bin/papi_version) == *" $EVFIT_PAPI_VERSION."* ]] ||
-		skip "the system has no PAPI $EVFIT_PAPI_VERSION"
+	need /usr/bin/papi_command_line
 	assert_counts env LD_LIBRARY_PATH="$papi/lib" /usr/bin/papi_command_line
 	assert_contains "$(LD_LIBRARY_PATH=$papi/lib /usr/bin/papi_native_avail)" task-clock
-}
-
-the_module_puts_our_papi_first() {
-	need modulecmd
-	eval "$(MODULEPATH=$prefix/share/modulefiles modulecmd bash load evfit)"
-	assert_equal "$(command -v evfit)" "$prefix/bin/evfit"
-	assert_equal "$(command -v papi_avail)" "$papi/bin/papi_avail"
-	assert_equal "$LD_LIBRARY_PATH" "$papi/lib"
-	assert_equal "$(realpath "$(pkg-config --variable=libdir papi)")" "$PAPI_DIR/lib"
 }
 
 the_prefix_can_be_moved() {

@@ -13,56 +13,52 @@
 #include "messages.h"
 #include "papi_file.h"
 
-/* The file that execvp() would run, or NULL. The caller frees it. */
-static char *find_program(const char *name)
+/* What one word of the command is, if it is run. A launcher such as mpirun may run any of them. */
+struct program {
+	struct papi_file file;
+	char soname[PAPI_SONAME_SIZE]; /* of the libpapi that it needs itself, or empty */
+	bool gains_privileges;
+};
+
+static struct program inspect_program(const char *name)
 {
-	const char *search = getenv("PATH");
-
-	if (strchr(name, '/'))
-		search = "";
-	else if (!search)
-		search = "/bin:/usr/bin";
-	while (search) {
-		const int length = (int)strcspn(search, ":");
-		char *path = format_text("%.*s%s%s", length, search, length ? "/" : "", name);
-		struct stat status;
-
-		if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0)
-			return path;
-		free(path);
-		search = search[length] ? search + length + 1 : NULL;
-	}
-	return NULL;
-}
-
-static bool gains_privileges(const char *path)
-{
+	const int descriptor = is_libpapi(name) ? -1 : open_command(name);
+	struct program program = { 0 };
+	struct elf_file image;
 	struct stat status;
+	const char *library;
 
-	return stat(path, &status) == 0 &&
-	       (((status.st_mode & S_ISUID) && status.st_uid != getuid()) ||
-		((status.st_mode & S_ISGID) && status.st_gid != getgid()));
+	if (descriptor >= 0 && fstat(descriptor, &status) == 0)
+		program.gains_privileges =
+			((status.st_mode & S_ISUID) && status.st_uid != getuid()) ||
+			((status.st_mode & S_ISGID) && status.st_gid != getgid());
+	if (!elf_file_map(&image, descriptor))
+		return program;
+	program.file = inspect_for_papi(&image);
+	for (size_t i = 0; (library = elf_file_needed(&image, i)); i++) {
+		if (is_libpapi(library))
+			get_papi_soname(library, program.soname);
+	}
+	elf_file_unmap(&image);
+	return program;
 }
 
-/* These are the programs that redirect.c never sees. A launcher such as mpirun may run any word. */
-static void warn_of_programs(char *const *command, const char *directory)
+/* These are the cases that redirect.c never sees. */
+static void warn_of_program(const char *name, bool is_command, const char *directory)
 {
-	for (char *const *word = command; *word; word++) {
-		char *path = is_libpapi(*word) ? NULL : find_program(*word);
-		const struct papi_file file = read_papi_file(path ? path : "");
+	const struct program program = inspect_program(name);
 
-		if (file.holds_stock_papi && (file.is_static || !HAVE_FAST_AUDIT))
-			warning(LINKED_IN_CAUSE "\n  fix: " LINKED_IN_FIX, *word, directory);
-		else if (word == command && file.is_static && !file.holds_evfit)
-			warning("%s is statically linked, so only the programs that it starts can "
-				"use evfit",
-				*word);
-		else if (path && gains_privileges(path) && file_mentions(path, PAPI_STEM))
-			warning("%s is set-user-ID or set-group-ID, so the loader keeps it on "
-				"stock PAPI",
-				*word);
-		free(path);
-	}
+	if (program.file.holds_stock_papi && (program.file.is_static || !HAVE_FAST_AUDIT))
+		warning(LINKED_IN_CAUSE "\n  fix: " LINKED_IN_FIX, name, directory);
+	else if (is_command && program.file.is_static && !program.file.holds_evfit)
+		warning("%s is statically linked, so only the programs that it starts can use "
+			"evfit",
+			name);
+	else if (*program.soname && program.gains_privileges)
+		warning("%s is set-user-ID or set-group-ID, so the loader keeps it on stock PAPI",
+			name);
+	else if (*program.soname && !is_served(program.soname) && !HAVE_FAST_AUDIT)
+		warning(UNSERVED_CAUSE "\n  fix: " UNSERVED_FIX, program.soname);
 }
 
 static int redirect(const char *library)
@@ -80,30 +76,21 @@ static int redirect(const char *library)
 /* Before glibc 2.35, LD_AUDIT slows every call between libraries. A preload also beats an RPATH. */
 static int preload_for(char *const *command, const char *search_directory)
 {
-	char *versions = must(strdup(EVFIT_SERVED_PAPIS)), *library = NULL;
-	int status = STATUS_OK;
+	for (char *const *word = command; *word; word++) {
+		const struct program program = inspect_program(*word);
 
-	for (char *rest = versions, *version; !library && (version = strsep(&rest, " "));) {
-		char *soname = format_text(PAPI_STEM ".%s", version);
+		if (*program.soname && is_served(program.soname)) {
+			char *library = format_text("%s/%s", search_directory, program.soname);
+			const int status = preload(library);
 
-		for (char *const *word = command; *word && !library; word++) {
-			char *path = find_program(*word);
-
-			if (path && file_mentions(path, soname))
-				library = format_text("%s/%s", search_directory, soname);
-			free(path);
+			free(library);
+			return status;
 		}
-		free(soname);
 	}
-	if (library)
-		status = preload(library);
-	else
-		warning("with this glibc, a program that finds PAPI by an RPATH or by its whole "
-			"path stays on stock PAPI\n  fix: put evfit run directly before that "
-			"program");
-	free(library);
-	free(versions);
-	return status;
+	warning("with this glibc, a program that finds PAPI by an RPATH or by its whole path stays "
+		"on "
+		"stock PAPI\n  fix: put evfit run directly before that program");
+	return STATUS_OK;
 }
 
 int put_on_evfit(char *const *command)
@@ -116,7 +103,8 @@ int put_on_evfit(char *const *command)
 		return STATUS_FAILED;
 	directory = must(strndup(redirector, (size_t)(strrchr(redirector, '/') - redirector)));
 	search_directory = format_text("%s/view/run", directory);
-	warn_of_programs(command, directory);
+	for (char *const *word = command; *word; word++)
+		warn_of_program(*word, word == command, directory);
 	status = prepend_path("LD_LIBRARY_PATH", search_directory);
 	if (status == STATUS_OK && HAVE_FAST_AUDIT)
 		status = redirect(redirector);

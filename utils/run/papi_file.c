@@ -4,13 +4,11 @@
 
 #include <config.h>
 
+#include <fcntl.h>
 #include <limits.h>
-#include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "mapped_file.h"
 
 /* Each version's PAPI_component_info_t starts so. Symbols would not do: they may be stripped. */
 struct component_texts {
@@ -61,13 +59,12 @@ static void note_component(const char *name, struct papi_file *file)
 		stpcpy(stpcpy(file->missing + used, used ? "," : ""), name);
 }
 
-static void find_components(const struct mapped_file *image, const ElfW(Phdr) * segment,
+static void find_components(const struct elf_file *image, const elf_segment *segment,
 			    struct papi_file *file)
 {
 	const size_t step = sizeof(void *);
 
-	if (segment->p_offset > image->size ||
-	    segment->p_filesz > image->size - segment->p_offset ||
+	if (!elf_file_bytes(image, segment->p_offset, segment->p_filesz) ||
 	    segment->p_filesz > MAX_DATA_SEARCHED)
 		return;
 	for (size_t at = segment->p_offset / step * step;
@@ -82,45 +79,45 @@ static void find_components(const struct mapped_file *image, const ElfW(Phdr) * 
 	}
 }
 
-static void read_segments(const struct mapped_file *image, struct papi_file *file)
+struct papi_file inspect_for_papi(const struct elf_file *image)
 {
-	const ElfW(Ehdr) *header = (const void *)image->bytes;
-	ElfW(Phdr) segment;
+	struct papi_file file = { .is_static = true };
+	elf_segment segment;
 
-	/* The size of a segment's header also tells our class and byte order from the others. */
-	if (image->size < sizeof(*header) || memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 ||
-	    header->e_phentsize != sizeof(segment) || header->e_phoff > image->size ||
-	    header->e_phnum * sizeof(segment) > image->size - header->e_phoff)
-		return;
-	file->is_static = true;
-	for (size_t i = 0; i < header->e_phnum; i++) {
-		memcpy(&segment, image->bytes + header->e_phoff + i * sizeof(segment),
-		       sizeof(segment));
+	for (size_t i = 0; elf_file_segment(image, i, &segment); i++) {
 		if (segment.p_type == PT_INTERP)
-			file->is_static = false;
+			file.is_static = false;
 		if (segment.p_type == PT_LOAD && (segment.p_flags & PF_W))
-			find_components(image, &segment, file);
+			find_components(image, &segment, &file);
 	}
-}
-
-struct papi_file read_papi_file(const char *path)
-{
-	struct mapped_file image = map_file(path);
-	struct papi_file file = { 0 };
-
-	read_segments(&image, &file);
-	unmap_file(&image);
 	if (file.holds_evfit)
 		file.holds_stock_papi = false;
 	return file;
 }
 
-bool file_mentions(const char *path, const char *text)
+struct papi_file read_papi_file(const char *path)
 {
-	struct mapped_file image = map_file(path);
-	const bool found = image.size && memmem(image.bytes, image.size, text, strlen(text));
+	struct papi_file file = { 0 };
+	struct elf_file image;
 
-	unmap_file(&image);
+	if (elf_file_map(&image, open(path, O_RDONLY | O_CLOEXEC))) {
+		file = inspect_for_papi(&image);
+		elf_file_unmap(&image);
+	}
+	return file;
+}
+
+/* Its real library and its adapters all have this symbol. */
+bool is_evfits_library(const char *path)
+{
+	static const char symbol[] = "evfit_core_calls";
+	struct elf_file image;
+	bool found = false;
+
+	if (elf_file_map(&image, open(path, O_RDONLY | O_CLOEXEC))) {
+		found = memmem(image.bytes, image.size, symbol, sizeof(symbol)) != NULL;
+		elf_file_unmap(&image);
+	}
 	return found;
 }
 

@@ -5,6 +5,8 @@
 
 #include <stdbool.h>
 
+#include "elf_file.h"
+
 #define PAPI_STEM "libpapi.so"
 
 enum {
@@ -18,9 +20,11 @@ struct papi_file {
 	char missing[COMPONENT_LIST_SIZE];  /* those that this build lacks, with commas */
 };
 
-/* All zeroes for a script, and for what cannot be read. */
+struct papi_file inspect_for_papi(const struct elf_file *image);
+/* All zeroes for what is no ELF file, or cannot be read. */
 struct papi_file read_papi_file(const char *path);
-bool file_mentions(const char *path, const char *text);
+/* For a libpapi: whether it is one of evfit's, from whichever installation. */
+bool is_evfits_library(const char *path);
 
 /* Whether the file's name is libpapi.so, with or without a version. */
 bool is_libpapi(const char *path);

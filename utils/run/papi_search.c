@@ -11,7 +11,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "mapped_file.h"
 #include "papi_file.h"
 
 struct search {
@@ -62,17 +61,19 @@ static void search_paths(const struct search *search, void *requester)
 /* Whatever its format, the cache holds each library's path as a string. */
 static void search_cache(const struct search *search)
 {
-	struct mapped_file cache = map_file("/etc/ld.so.cache");
+	FILE *cache = fopen("/etc/ld.so.cache", "re");
+	char *path = NULL;
+	size_t size = 0;
 
-	for (size_t at = 0, length; at < cache.size; at += length + 1) {
-		const char *path = cache.bytes + at;
-
-		length = strnlen(path, cache.size - at);
-		if (at + length < cache.size && *path == '/' && is_libpapi(path) &&
+	if (!cache)
+		return;
+	while (getdelim(&path, &size, '\0', cache) > 0) {
+		if (*path == '/' && is_libpapi(path) &&
 		    fnmatch(search->pattern, basename(path), 0) == 0 && access(path, R_OK) == 0)
 			search->visit(path, search->context);
 	}
-	unmap_file(&cache);
+	free(path);
+	fclose(cache);
 }
 
 void search_for_papi(void *requester, const char *pattern,
@@ -82,10 +83,4 @@ void search_for_papi(void *requester, const char *pattern,
 
 	search_paths(&search, requester);
 	search_cache(&search);
-}
-
-/* Its real library and its adapters all have this symbol. */
-bool is_evfits_library(const char *path)
-{
-	return file_mentions(path, "evfit_core_calls");
 }

@@ -3,16 +3,11 @@
 #ifndef UTILS_RUN_PAPI_SEARCH_H
 #define UTILS_RUN_PAPI_SEARCH_H
 
-#include <stdbool.h>
-
 /*
  * Visits them in the search path of `requester`, a handle as from dlopen(), and then in the
  * loader's cache. `pattern` is for the file's name. A file may be visited twice.
  */
 void search_for_papi(void *requester, const char *pattern,
 		     void (*visit)(const char *path, void *context), void *context);
-
-/* For a libpapi: whether it is one of evfit's, from whichever installation. */
-bool is_evfits_library(const char *path);
 
 #endif

@@ -127,7 +127,8 @@ EXPORT unsigned int la_objopen(struct link_map *map, Lmid_t lmid, uintptr_t *coo
 		return 0;
 	if (!*path)
 		path = realpath("/proc/self/exe", program);
-	if (path && read_papi_file(path).holds_stock_papi)
+	/* The vDSO has a name, but no file. */
+	if (path && strchr(path, '/') && read_papi_file(path).holds_stock_papi)
 		WARN(LINKED_IN_CAUSE, LINKED_IN_FIX, path, own_directory);
 	return 0;
 }
