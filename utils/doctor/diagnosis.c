@@ -71,9 +71,9 @@ static void check_tables(struct problem **list)
 				"events by code, as in r00c0")));
 }
 
-static void check_x86_settings(struct problem **list, const struct evfit_settings *settings)
+static void check_settings(struct problem **list, const struct evfit_settings *settings)
 {
-	if (settings->nmi_watchdog > 0)
+	if (settings->watchdog_counters > 0)
 		add(list, "nmi-watchdog", format_text("One counter is taken"),
 		    because(format_text("the NMI watchdog holds it on every CPU"),
 			    format_text("sudo sysctl kernel.nmi_watchdog=0")));
@@ -101,9 +101,8 @@ static bool has_user_access_bit(void)
 static void check_core_pmu(struct problem **list)
 {
 	const struct evfit_settings settings = evfit_settings();
-	enum evfit_vendor vendor = evfit_cpu()->vendor;
 
-	if (vendor == EVFIT_VENDOR_S390) {
+	if (evfit_cpu()->vendor == EVFIT_VENDOR_S390) {
 		check_counter_sets(list);
 		return;
 	}
@@ -113,9 +112,7 @@ static void check_core_pmu(struct problem **list)
 		return;
 	}
 	check_tables(list);
-	/* Elsewhere the watchdog may run from a timer. */
-	if (vendor == EVFIT_VENDOR_INTEL || vendor == EVFIT_VENDOR_AMD)
-		check_x86_settings(list, &settings);
+	check_settings(list, &settings);
 	if (settings.user_access == 0 && has_user_access_bit())
 		add(list, "user-access", format_text("Each read costs a system call"),
 		    because(format_text("kernel.perf_user_access is 0"),
@@ -127,7 +124,7 @@ static void add_user_only(struct problem **list)
 	const char *lost =
 		evfit_cpumf()->counters
 			? "Only user-mode cycles and instructions can be counted in hardware"
-			: "Kernel mode cannot be counted, and so neither can context switches";
+			: "Kernel mode cannot be counted";
 	struct evfit_refusal refusal = keep_refusal(KERNEL_EVENT);
 	int32_t paranoid = evfit_settings().paranoid;
 

@@ -3,7 +3,7 @@
 #ifndef UTILS_DOCTOR_DIAGNOSIS_H
 #define UTILS_DOCTOR_DIAGNOSIS_H
 
-#include <evfit_private.h>
+#include <evfit.h>
 
 /* The bits of an s390 partition's authorisation. */
 struct counter_set {
