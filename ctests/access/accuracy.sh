@@ -23,7 +23,7 @@ for build in "${builds[@]}"; do
 	rm -rf samples
 	if compile kernels "$program" "$build" -Wl,--no-as-needed -lm; then
 		as_user mem -q -o samples -e MEM_TIME:period=250000 ./kernels 1.2
-		! says Zydis || skip 'this build decodes no instructions of this machine'
+		! says 'Zydis|decode' || skip 'this build decodes no instructions of this machine'
 		mv out seconds
 		report_on samples
 	else
