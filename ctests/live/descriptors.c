@@ -91,10 +91,34 @@ static void one_closed_sibling_is_noticed(void)
 	assert_counts_faults(set);
 }
 
+static void stay_alive(void)
+{
+	pause();
+}
+
+static void expect_replaced_sibling_spared(bool with_child)
+{
+	const int set = fresh_set();
+
+	if (with_child)
+		start_child(stay_alive); // its copy keeps the event in the group
+	assert_int_equal(dup2(STDERR_FILENO, FIRST_FREE + 1), FIRST_FREE + 1);
+	destroy_set(set);
+	assert_int_equal(count_perf_descriptors(), 0);
+	assert_int_equal(close(FIRST_FREE + 1), 0);
+}
+
+static void a_sibling_that_was_replaced_is_not_closed(void)
+{
+	expect_replaced_sibling_spared(false);
+	expect_replaced_sibling_spared(true);
+}
+
 static const struct test_case cases[] = {
 	TEST(a_read_fails_and_leaves_the_files_alone, AS_BOTH),
 	TEST(a_set_that_never_ran_closes_none_of_them, AS_BOTH),
 	TEST(another_sets_events_are_not_taken_for_its_own, AS_BOTH),
+	TEST(a_sibling_that_was_replaced_is_not_closed, AS_BOTH),
 	TEST(one_closed_sibling_is_noticed, AS_BOTH),
 };
 

@@ -18,6 +18,10 @@
 #define PERF_SAMPLE_WEIGHT_STRUCT (1 << 24)
 #define PERF_FORMAT_LOST (1 << 4)
 
+#ifndef SYS_close_range
+#define SYS_close_range 436
+#endif
+
 #ifndef MREMAP_DONTUNMAP
 #define MREMAP_DONTUNMAP 4
 #endif

@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 uint32_t process_generation;
+_Atomic uint32_t fork_count;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -28,6 +29,12 @@ uint64_t thread_serial(void)
 	return serial;
 }
 
+static void prepare_fork(void)
+{
+	library_lock();
+	fork_count++;
+}
+
 static void enter_child(void)
 {
 	process_generation++;
@@ -36,5 +43,5 @@ static void enter_child(void)
 
 __attribute__((constructor)) static void watch_forks(void)
 {
-	pthread_atfork(library_lock, library_unlock, enter_child);
+	pthread_atfork(prepare_fork, library_unlock, enter_child);
 }

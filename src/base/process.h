@@ -24,6 +24,8 @@ static inline bool lock_soon(pthread_mutex_t *mutex)
 
 /* Differs between a process and its forked child. Reading it is no system call. */
 extern uint32_t process_generation __attribute__((visibility("hidden")));
+/* Rises in both of them. */
+extern _Atomic uint32_t fork_count __attribute__((visibility("hidden")));
 
 /* Never the same for two threads, even if the first has ended. */
 uint64_t thread_serial(void);

@@ -20,7 +20,7 @@ struct counter {
 	struct ring ring;    /* samples, or just the control page; the user maps it */
 	int fd;		     /* -1 for a substitute */
 	uint32_t serial;     /* of the add that opened it */
-	uint64_t id;	     /* the kernel's, which tells whether `fd` is still this event */
+	uint64_t id;	     /* the kernel's, which tells whether `fd` is still this event; or 0 */
 	uint64_t lost;	     /* samples, as the ring's records tell; the drain adds to it */
 	bool is_helper;
 	struct fit fit;

@@ -5,10 +5,12 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/array.h"
 #include "base/error.h"
+#include "base/process.h"
 #include "counter/substitute.h"
 #include "ring/user_page.h"
 
@@ -24,7 +26,9 @@ static void set_count(struct group *group, size_t count)
 	group->tried_pages = false;
 	if (count == 0)
 		return;
-	if (group_reads_at_once(group)) {
+	group->reads_at_once =
+		!group->substitute && (group->members[0]->fit.attr.read_format & PERF_FORMAT_GROUP);
+	if (group->reads_at_once) {
 		reader = group->members[0];
 		words = 2 * count;
 	} else {
@@ -83,7 +87,11 @@ static int append_event(struct group *group, int fd, const struct fit *fit, uint
 
 	if (fd < 0)
 		return fd;
-	if (ioctl(fd, PERF_EVENT_IOC_ID, &member.id) == 0)
+	if (group->count == 0)
+		group->forks = fork_count;
+	/* A read of the leader tells its siblings' ids. */
+	if ((group->count > 0 && group->reads_at_once) ||
+	    ioctl(fd, PERF_EVENT_IOC_ID, &member.id) == 0)
 		return append(group, member);
 	status = refuse_errno(errno, "asking for the event's id");
 	close(fd);
@@ -143,17 +151,24 @@ int group_add(struct group *group, const struct request *request, const struct t
 	return status;
 }
 
-/* A program may close descriptors that it does not own, and get their numbers for its own files. */
-static bool is_event(int fd, uint64_t id)
+/* 0 for a descriptor that is no event. */
+static uint64_t id_of(int fd)
 {
-	uint64_t found = 0;
+	uint64_t id = 0;
 
-	return fd >= 0 && ioctl(fd, PERF_EVENT_IOC_ID, &found) == 0 && found == id;
+	return fd >= 0 && ioctl(fd, PERF_EVENT_IOC_ID, &id) == 0 ? id : 0;
 }
 
 bool group_is_open(const struct group *group)
 {
-	return group->substitute || is_event(group->fd, group->id);
+	return group->substitute || id_of(group->fd) == group->id;
+}
+
+static bool is_whole(const struct group *group, const struct group_record *record, ssize_t length)
+{
+	if (length != (ssize_t)group->record_size)
+		return false;
+	return (group->reads_at_once ? record->members[0].id : record->single.id) == group->id;
 }
 
 void group_truncate(struct group *group, uint32_t serial)
@@ -163,18 +178,76 @@ void group_truncate(struct group *group, uint32_t serial)
 
 		set_count(group, group->count - 1);
 		ring_unmap(&counter->ring);
-		if (is_event(counter->fd, counter->id))
+		if (counter->fd >= 0)
 			close(counter->fd);
 		free(counter);
 	}
+}
+
+/* Neighbouring descriptors take one call, which pays for the calls that checked them. */
+static void close_all(const struct group *group)
+{
+	const int first = group->members[0]->fd;
+	size_t closed = 1;
+
+	while (closed < group->count && group->members[closed]->fd == first + (int)closed)
+		closed++;
+	if (syscall(SYS_close_range, (long)first, (long)first + (long)closed - 1, 0L) != 0)
+		closed = 0;
+	while (closed < group->count)
+		close(group->members[closed++]->fd);
+}
+
+static bool lists_id(const struct group_record *record, uint64_t id)
+{
+	for (size_t i = 0; i < record->number; i++)
+		if (record->members[i].id == id)
+			return true;
+	return false;
+}
+
+/* An event leaves its group when it is closed, unless a forked process has a copy of it. */
+static void close_with_siblings(const struct group *group)
+{
+	struct group_record record;
+	const ssize_t length = group_fetch(group, &record);
+
+	if (is_whole(group, &record, length) && group->forks == fork_count) {
+		close_all(group);
+		return;
+	}
+	for (size_t i = 0; i < group->count; i++) {
+		const uint64_t id = id_of(group->members[i]->fd);
+
+		if (id != 0 && (length <= 0 || lists_id(&record, id)))
+			close(group->members[i]->fd);
+	}
+}
+
+/* A program may close descriptors that it does not own, and get their numbers for its own files. */
+static void close_members(const struct group *group)
+{
+	if (group->reads_at_once && group->count > 1) {
+		if (group_is_open(group))
+			close_with_siblings(group);
+		return;
+	}
+	for (size_t i = 0; !group->substitute && i < group->count; i++)
+		if (id_of(group->members[i]->fd) == group->members[i]->id)
+			close(group->members[i]->fd);
 }
 
 void group_free(struct group *group)
 {
 	if (!group)
 		return;
-	group_truncate(group, 0);
+	/* First, since a mapping too keeps an event in its group. */
+	for (size_t i = 0; i < group->count; i++)
+		ring_unmap(&group->members[i]->ring);
+	close_members(group);
 	substitute_close(group->substitute);
+	for (size_t i = 0; i < group->count; i++)
+		free(group->members[i]);
 	for (int moment = 0; moment < MOMENTS; moment++)
 		free(group->counts[moment]);
 	free(group->members);
@@ -253,14 +326,6 @@ static void copy_counts(volatile uint64_t *to, const uint64_t *from, size_t coun
 		to[i] = from[i];
 }
 
-static bool is_whole(const struct group *group, const struct group_record *record, ssize_t length)
-{
-	if (length != (ssize_t)group->record_size)
-		return false;
-	return (group_reads_at_once(group) ? record->members[0].id : record->single.id) ==
-	       group->id;
-}
-
 /* For a read that gave anything but the group's record. */
 static int explain_failure(struct group *group, ssize_t length)
 {
@@ -293,8 +358,8 @@ int group_absorb(struct group *group, struct group_record *record, ssize_t lengt
 		return explain_failure(group, length);
 	group->times[NOW].running = record->running;
 	group->times[NOW].missed = rise(record->running, record->enabled);
-	if (group_reads_at_once(group)) {
-		for (size_t i = 0; i < group->count; i++)
+	if (group->reads_at_once) {
+		for (size_t i = 0, count = group->count; i < count; i++)
 			counts[i] = record->members[i].count;
 		return EVFIT_OK;
 	}

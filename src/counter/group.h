@@ -39,6 +39,8 @@ struct group {
 	int fd; /* -1 once the program is found to have closed it */
 	uint64_t id;
 	size_t record_size;
+	bool reads_at_once; /* with PERF_FORMAT_GROUP */
+	uint32_t forks;	    /* fork_count when its leader was opened */
 
 	uint64_t lost[MOMENTS];	       /* samples, with PERF_FORMAT_LOST */
 	struct substitute *substitute; /* where it gives the one member's count */
@@ -70,20 +72,15 @@ static inline uint64_t counter_at(const struct counter *counter, enum moment mom
 	return counter->group->counts[moment][counter->index];
 }
 
-static inline bool group_reads_at_once(const struct group *group)
-{
-	return !group->substitute && (group->members[0]->fit.attr.read_format & PERF_FORMAT_GROUP);
-}
-
 /*
  * Opens a form that policy_fit() gave, after its helper if the group has none. The form may change.
  * After a failure the helper may be left, for group_truncate().
  */
 int group_add(struct group *group, const struct request *request, const struct target *target,
 	      struct fit *fit, uint32_t serial, struct counter **counter);
-/* Closes the members that came with this add or a later one. */
+/* Closes the members that came with this add or a later one, within the call that made them. */
 void group_truncate(struct group *group, uint32_t serial);
-/* Closes all members. `group` may be NULL. */
+/* Closes those members that the program has not. `group` may be NULL. */
 void group_free(struct group *group);
 
 /* Whether the program has left its descriptor alone. This takes a system call. */

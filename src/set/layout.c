@@ -35,6 +35,12 @@ void layout_undo(struct layout *layout, uint32_t serial)
 
 void layout_clear(struct layout *layout)
 {
+	while (layout->groups) {
+		struct group *group = layout->groups;
+
+		layout->groups = group->next;
+		group_free(group);
+	}
 	layout_undo(layout, 0);
 	while (layout->slot_count > 0)
 		free(layout->slots[--layout->slot_count].terms);

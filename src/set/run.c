@@ -45,8 +45,7 @@ static struct group *sole_group(const struct layout *layout)
 {
 	struct group *group = layout->groups;
 
-	if (!group || group->next || group->count != layout->slot_count ||
-	    !group_reads_at_once(group))
+	if (!group || group->next || group->count != layout->slot_count || !group->reads_at_once)
 		return NULL;
 	for (size_t slot = 0; slot < group->count; slot++)
 		if (layout->slots[slot].plain != group->members[slot])

@@ -7,7 +7,6 @@
 #include "model.h"
 
 enum {
-	MAX_FDS = 1 << 16,
 	FAULTS_A_SAMPLE_BY_FREQUENCY = 16
 };
 

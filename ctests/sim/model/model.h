@@ -28,6 +28,7 @@
 
 enum {
 	MAX_PMUS = 32,
+	MAX_FDS = 1 << 16,
 	MAX_NAME = 64,
 	MAX_CACHE_EVENTS = 42,
 	MAX_GROUP = 2048 /* a group's read() is limited to 16 KiB */

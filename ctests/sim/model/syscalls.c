@@ -38,6 +38,15 @@ __attribute__((constructor)) static void guard_fork(void)
 	pthread_atfork(enter_kernel, leave_kernel, leave_kernel);
 }
 
+static void forget_event(int fd)
+{
+	if (!event_of(fd))
+		return;
+	enter_kernel();
+	event_close(event_of(fd));
+	leave_kernel();
+}
+
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 
 EXPORT long syscall(long number, ...)
@@ -51,6 +60,9 @@ EXPORT long syscall(long number, ...)
 	for (size_t i = 0; i < ARRAY_SIZE(rest); i++)
 		rest[i] = va_arg(list, long);
 	va_end(list);
+	for (long fd = (long)first; number == SYS_close_range && fd <= rest[0] && fd < MAX_FDS;
+	     fd++)
+		forget_event((int)fd);
 	if (number != SYS_perf_event_open || !first)
 		return NEXT(syscall)(number, first, rest[0], rest[1], rest[2], rest[3], rest[4]);
 	enter_kernel();
@@ -101,11 +113,7 @@ ssize_t checked_read(int fd, void *buffer, size_t size, size_t room)
 
 EXPORT int close(int fd)
 {
-	if (event_of(fd)) {
-		enter_kernel();
-		event_close(event_of(fd));
-		leave_kernel();
-	}
+	forget_event(fd);
 	return NEXT(close)(fd);
 }
 
