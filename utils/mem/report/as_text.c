@@ -61,7 +61,7 @@ static void print_row(FILE *out, const struct table_form *form, const struct row
 		column += fprintf(out, "  %*s", form->widths[i], *cell.text ? cell.text : "-");
 	}
 	column += fprintf(out, "  %-*s  ", form->kind_width, kind);
-	finish_row(out, column, row->object->label);
+	finish_name(out, column, row->object->label);
 }
 
 static void print_table(FILE *out, const struct profile *profile, size_t shown)
@@ -113,7 +113,7 @@ static void print_entry(FILE *out, const struct entry *entry)
 {
 	const int indent = isnan(entry->share) ? 2 : SHARE_WIDTH;
 
-	finish_row(out, print_share(out, entry->share), entry->title);
+	finish_name(out, print_share(out, entry->share), entry->title);
 	if (*entry->code)
 		finish_row(out, fprintf(out, "%*s| ", indent, ""), entry->code);
 	for (size_t i = 0; i < entry->items.count; i++) {
@@ -122,7 +122,7 @@ static void print_entry(FILE *out, const struct entry *entry)
 
 		fprintf(out, "%*s%s%-*s%s", indent, "", style_on(out, STYLE_FAINT), width,
 			topic_at(entry, i), style_off(out));
-		finish_row(out, indent + width + print_share(out, item->share), item->text);
+		finish_name(out, indent + width + print_share(out, item->share), item->text);
 	}
 }
 

@@ -65,7 +65,7 @@ static void print_text_row(FILE *out, const struct change *change)
 				   seconds(change->after), seconds(change->after - change->before),
 				   remark_on(change));
 
-	finish_row(out, column, change->label);
+	finish_name(out, column, change->label);
 }
 
 void print_difference_text(FILE *out, const struct difference *difference, size_t top)

@@ -99,6 +99,33 @@ void finish_row(FILE *out, int column, const char *text)
 	fputs("\n", out);
 }
 
+/* "v: grow (a.c:5) from main (a.c:9)" becomes "v: a.c:5 from a.c:9". */
+static void drop_functions(char *name)
+{
+	for (char *at = name; (at = strstr(at, " ("));) {
+		const size_t length = strcspn(at + 2, " )");
+		char *end = at + 2 + length, *function = memrchr(name, ' ', (size_t)(at - name));
+
+		if (!function || *end != ')' || !memchr(at, ':', length + 2)) {
+			at++;
+			continue;
+		}
+		memmove(function + 1, at + 2, length);
+		at = function + 1 + length;
+		memmove(at, end + 1, strlen(end));
+	}
+}
+
+void finish_name(FILE *out, int column, const char *name)
+{
+	char *copy = format_text("%s", name);
+
+	if (strlen(copy) > room_after(out, column))
+		drop_functions(copy);
+	finish_row(out, column, copy);
+	free(copy);
+}
+
 void print_heading(FILE *out, const char *text)
 {
 	fputs(style_on(out, STYLE_HEADING), out);

@@ -10,10 +10,12 @@ size_t printable_length(const char *text);
 /* A copy with '?' for all that is not printable. The caller frees it. */
 char *harmless(const char *text);
 
-/* These two end a line that has reached `column`. The first folds long text back to there. */
+/* These three end a line that has reached `column`. The first folds long text back to there. */
 void finish_line(FILE *out, int column, const char *text);
-/* This one leaves out the middle of long text, since names end with their file and line. */
+/* This one leaves out the middle of long text. */
 void finish_row(FILE *out, int column, const char *text);
+/* And this one tries first to do without the functions in an object's name. */
+void finish_name(FILE *out, int column, const char *name);
 void print_heading(FILE *out, const char *text);
 
 #endif

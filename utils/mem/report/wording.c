@@ -28,6 +28,10 @@ enum {
 	ENOUGH_SAMPLES = 20,
 	/* And fewer than this no details. */
 	FEW_SAMPLES = 5,
+
+	SMALLEST_PAGE = 4096,
+	REFILLS = 4,
+	MANY_FAULTS = 20000,
 };
 
 /* Text that grows by fprintf(). */
@@ -92,20 +96,22 @@ static double share_of(const struct profile *profile, const struct tally *tally)
 static void write_leader(FILE *out, const struct profile *profile, const struct object *object)
 {
 	static const char *const wholes[MEASURES] = {
-		[MEASURE_REARMED_FAULTS] = "re-armed faults go to",
-		[MEASURE_STORES] = "stores go to",
-		[MEASURE_LOADS] = "sampled loads go to",
-		[MEASURE_ACCESSES] = "sampled accesses go to",
-		[MEASURE_TIME] = "sampled time goes to",
+		[MEASURE_REARMED_FAULTS] = "re-armed faults",
+		[MEASURE_STORES] = "stores",
+		[MEASURE_LOADS] = "sampled loads",
+		[MEASURE_ACCESSES] = "sampled accesses",
+		[MEASURE_TIME] = "sampled time",
 	};
 	const struct part *place = &object->places.items[0];
 	const double share = share_of(profile, &object->tally);
 
-	if (share >= NOTABLE_PERCENT)
-		fprintf(out, "%.0f%% of the %s %s", share, wholes[profile->measure], object->label);
-	else
-		fprintf(out, "No object stands out: at most %.1f%% of the %s any, and that is %s",
-			share, wholes[profile->measure], object->label);
+	if (share < NOTABLE_PERCENT) {
+		fprintf(out, "No object stands out: none has more than %.1f%% of the %s.", share,
+			wholes[profile->measure]);
+		return;
+	}
+	fprintf(out, "%.0f%% of the %s %s to %s", share, wholes[profile->measure],
+		profile->measure == MEASURE_TIME ? "goes" : "go", object->label);
 	if (2 * place->tally.weight > object->tally.weight)
 		fprintf(out, ", mostly in %s", place->place->label);
 	fputs(".", out);
@@ -134,6 +140,30 @@ static void write_sharing(FILE *out, const struct profile *profile)
 		worst->object->label, share_of(profile, &alike));
 }
 
+/* Objects with more first touches than pages are given back to the kernel, and mapped again. */
+static void write_kernel(FILE *out, const struct profile *profile)
+{
+	const struct object *most = NULL;
+	uint64_t touches = 0;
+
+	fprintf(out, " Another %s went to the kernel.", duration_label(profile->kernel_time).text);
+	for (size_t i = 0; i < profile->objects.count; i++) {
+		const struct object *object = profile->objects.items[i];
+		const uint64_t pages = (object->size / SMALLEST_PAGE + 1) * object->ranks.count;
+
+		if (!object->site || object->tally.first_touches / REFILLS < pages)
+			continue;
+		touches += object->tally.first_touches;
+		if (!most || object->tally.first_touches > most->tally.first_touches)
+			most = object;
+	}
+	if (most && touches >= MANY_FAULTS)
+		fprintf(out,
+			" It handled %s page faults for blocks that are freed and filled again and "
+			"again, such as %s.",
+			count_label(touches).text, most->label);
+}
+
 static void write_finding(FILE *out, const struct profile *profile)
 {
 	if (profile->objects.count && profile->objects.items[0]->tally.samples)
@@ -147,10 +177,7 @@ static void write_finding(FILE *out, const struct profile *profile)
 			share_of(profile, &profile->unexplained));
 	if (profile->measure == MEASURE_TIME && profile->kernel_time != MISSING &&
 	    3 * (double)profile->kernel_time > profile->tally.weight)
-		fprintf(out,
-			" Another %s, which is not sampled, went to the kernel, as for page faults "
-			"and system calls.",
-			duration_label(profile->kernel_time).text);
+		write_kernel(out, profile);
 }
 
 char *describe_finding(const struct profile *profile)
@@ -352,7 +379,8 @@ struct entry describe_object(const struct profile *profile, const struct object 
 
 	if (is_ranking(profile))
 		entry.share = share_of(profile, &object->tally);
-	if (object->site)
+	/* A wrapper's line, or the last of a long statement, says nothing of this object. */
+	if (object->site && strstr(object->site->source->text, object->variable))
 		entry.code = object->site->source->text;
 	add_callers(&entry, object);
 	add_places(&entry, object);
