@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: BSD-3-Clause
-# in_guest [x86_64]: evfit mem for an ordinary user, with busybox's tools.
+# in_guest [x86_64|two_nodes]: evfit mem for an ordinary user, with busybox's tools.
 # Without a word it is the s390x guest, which has no libdw.
 
 number=0
@@ -61,6 +61,21 @@ s390x() {
 x86_64() {
 	sample $programs/arrays write 1 1 1500
 	check 'time samples find the array that is written' leads 'main (arrays[^"]*' sweep_writing
+}
+
+two_nodes() {
+	echo 0 >/proc/sys/kernel/numa_balancing
+	sample $programs/nodes 2
+	check 'an array that another node set up is remote, and names who did' shows \
+		'^\{ "name": "theirs",.*"remote_share": (1|0\.9[0-9]*), "first_toucher": \{ "name": "[^}]*"thread": 0 \}'
+	check "the thread's own is not" shows \
+		'^\{ "name": "ours",.*"remote_share": 0, "first_toucher": \{ "name": "[^}]*"thread": 1 \}'
+
+	# The kernel starts to move pages after a second, and the array has 256.
+	echo 1 >/proc/sys/kernel/numa_balancing
+	sample -e MEM_FAULTS $programs/nodes 4
+	check "balancing's faults are no first touches" shows \
+		'^\{ "name": "theirs", "samples": ([3-9][0-9]{2}|[0-9]{4,}), "first_touches": 256,'
 }
 
 cd "$(mktemp -d)" && chmod 777 . || exit 1

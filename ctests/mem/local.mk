@@ -42,7 +42,8 @@ EXTRA_PROGRAMS += ctests/mem/programs/arrays ctests/mem/programs/churn ctests/me
 # A guest gets only what is in the build tree.
 mem_guest_files = ctests/mem/programs/arrays ctests/mem/programs/objects ctests/mem/files \
 	ctests/mem/recording ctests/mem/in_guest ctests/mem/old/version-1.mem
-mem_x86_guest_files = ctests/mem/programs/arrays ctests/mem/in_guest
+EXTRA_PROGRAMS += ctests/mem/programs/nodes
+mem_x86_guest_files = ctests/mem/programs/arrays ctests/mem/programs/nodes ctests/mem/in_guest
 CLEANFILES += ctests/mem/in_guest ctests/mem/old/version-1.mem
 ctests/mem/in_guest: ctests/mem/in_guest.sh
 	$(AM_V_GEN)install -D $< $@

@@ -2,13 +2,16 @@
 /* A report as one HTML page: the finding, the table, and then the details. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 #include "columns.h"
+#include "details.h"
 #include "html.h"
 #include "html_parts.h"
+#include "message.h"
 #include "render.h"
-#include "wording.h"
+#include "summary.h"
 
 enum {
 	ENTRIES_SHOWN = 8
@@ -27,6 +30,27 @@ static void print_title(FILE *out, const struct profile *profile)
 	free(sampling);
 }
 
+/* Of "variable: site", the variable stands out. */
+static void print_name(FILE *out, const char *before, const char *name, const char *after)
+{
+	const char *site = strstr(name, ": ");
+	char *variable = must(strndup(name, site ? (size_t)(site - name) : strlen(name)));
+
+	html_put(out, before, variable, "");
+	if (site)
+		html_put(out, "<span class=\"site\">", site, "</span>");
+	fputs(after, out);
+	free(variable);
+}
+
+static void print_cell(FILE *out, const char *text)
+{
+	if (strncmp(text, "+-", 2) == 0)
+		html_put(out, "<td class=\"n faint\">&plusmn;", text + 2, "</td>");
+	else
+		html_number_cell(out, text);
+}
+
 /* `anchor` is 0 for a row without details. */
 static void print_row(FILE *out, const struct row *row, const char *kind, size_t anchor)
 {
@@ -42,13 +66,13 @@ static void print_row(FILE *out, const struct row *row, const char *kind, size_t
 	}
 	if (anchor) {
 		fprintf(out, "<td><a href=\"#object%zu\">", anchor);
-		html_put(out, "<code>", row->object->label, "</code></a></td>");
+		print_name(out, "<code>", row->object->label, "</code></a></td>");
 	} else {
-		html_put(out, "<td><code>", row->object->label, "</code></td>");
+		print_name(out, "<td><code>", row->object->label, "</code></td>");
 	}
 	html_put(out, "<td>", kind, "</td>");
 	for (size_t i = first; i < count; i++)
-		html_number_cell(out, columns[i]->cell(row).text);
+		print_cell(out, columns[i]->cell(row).text);
 	fputs("</tr>\n", out);
 }
 
@@ -106,7 +130,7 @@ static void print_items(FILE *out, const struct entry *entry)
 			continue;
 		}
 		html_percent_cell(out, item->share);
-		html_put(out, "<td>", item->text, "</td></tr>\n");
+		print_name(out, "<td>", item->text, "</td></tr>\n");
 	}
 	fputs("</table>\n", out);
 }
@@ -129,7 +153,6 @@ static void print_section(FILE *out, struct section *section)
 		html_percent_cell(out, entry->share);
 		html_put(out, "<td><code>", entry->title, "</code>");
 		print_code(out, entry);
-		fputs("</td><td class=\"half\">", out);
 		print_items(out, entry);
 		fputs("</td></tr>\n", out);
 	}
@@ -145,7 +168,7 @@ static void print_object(FILE *out, const struct profile *profile, size_t index)
 
 	fprintf(out, "<section class=\"object\" id=\"object%zu\"><div>", index + 1);
 	html_put(out, "<h2 title=\"", object->name, "\">");
-	html_put(out, "", entry.title, "</h2>\n<p class=\"faint\">");
+	print_name(out, "", entry.title, "</h2>\n<p class=\"faint\">");
 	if (is_ranking(profile))
 		fprintf(out, "%.1f%% &middot; ", entry.share);
 	fprintf(out, "%s &middot; %s", weight_label(profile, object->tally.weight).text,

@@ -6,11 +6,12 @@
 #include <sys/param.h>
 
 #include "columns.h"
+#include "details.h"
 #include "message.h"
 #include "render.h"
+#include "summary.h"
 #include "terminal.h"
 #include "text.h"
-#include "wording.h"
 
 enum {
 	ENTRIES_IN_DETAIL = 5,

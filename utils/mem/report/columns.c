@@ -11,6 +11,11 @@ enum {
 	PLENTY_OF_SAMPLES = 40000
 };
 
+double share_of(const struct profile *profile, const struct tally *tally)
+{
+	return percent(tally->weight, profile->tally.weight);
+}
+
 bool is_ranking(const struct profile *profile)
 {
 	return profile->measure != MEASURE_FAULTS;
@@ -78,7 +83,7 @@ static struct label percent_cell(double share)
 
 static struct label share_cell(const struct row *row)
 {
-	return percent_cell(percent(row->object->tally.weight, row->profile->tally.weight));
+	return percent_cell(share_of(row->profile, &row->object->tally));
 }
 
 static bool has_few_samples(const struct profile *profile)

@@ -28,6 +28,8 @@ size_t choose_columns(const struct profile *profile, const struct column *chosen
 /* The time that no access explains, as a last row. */
 struct object unexplained_row(const struct profile *profile);
 
+/* In percent of the whole profile. */
+double share_of(const struct profile *profile, const struct tally *tally);
 bool is_ranking(const struct profile *profile);
 bool shows_first_touches(const struct profile *profile);
 /* As "1.2 s", or "1,200 loads". */

@@ -4,13 +4,13 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
 #include "mem/labels.h"
 #include "message.h"
+#include "prose.h"
 
 /* Two runs of one program differ by about this much, apart from the sampling. */
 #define RUN_TO_RUN 0.05
@@ -47,8 +47,7 @@ static void write_callers(FILE *out, const char *callers)
 
 static char *key_of(const struct object *object, unsigned int likeness)
 {
-	char *key;
-	size_t size;
+	struct prose key;
 
 	if (!object->site)
 		return format_text("%d %s", object->kind, object->name);
@@ -56,7 +55,7 @@ static char *key_of(const struct object *object, unsigned int likeness)
 	if (!*object->variable)
 		likeness |= FUNCTION | CALLERS;
 
-	FILE *out = must(open_memstream(&key, &size));
+	FILE *out = prose_begin(&key);
 	char *function = short_name(object->site->function);
 
 	fprintf(out, "\n%s\n%s\n", object->variable, likeness & FUNCTION ? function : "");
@@ -64,9 +63,8 @@ static char *key_of(const struct object *object, unsigned int likeness)
 		write_callers(out, object->callers);
 	fprintf(out, "\n%s\n%" PRIu64, likeness & TEXT ? object->site->source->text : "",
 		likeness & SIZE ? object->size : 0);
-	fclose(out);
 	free(function);
-	return must(key);
+	return prose_end(&key);
 }
 
 /* Objects that are alike keep their order in the source, wherever the lines went. */

@@ -9,9 +9,9 @@
 #include "html.h"
 #include "mem/labels.h"
 #include "message.h"
+#include "summary.h"
 #include "terminal.h"
 #include "text.h"
-#include "wording.h"
 
 static double seconds(double nanoseconds)
 {

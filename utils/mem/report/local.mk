@@ -8,6 +8,7 @@ utils_mem_libmem_la_SOURCES += \
 	utils/mem/report/columns.c utils/mem/report/columns.h \
 	utils/mem/report/counts.c utils/mem/report/counts.h \
 	utils/mem/report/counts_output.c utils/mem/report/counts_output.h \
+	utils/mem/report/details.c utils/mem/report/details.h \
 	utils/mem/report/difference.c utils/mem/report/difference.h \
 	utils/mem/report/difference_output.c utils/mem/report/difference_output.h \
 	utils/mem/report/directory.c utils/mem/report/directory.h \
@@ -22,6 +23,7 @@ utils_mem_libmem_la_SOURCES += \
 	utils/mem/report/object_names.c utils/mem/report/object_names.h \
 	utils/mem/report/profile.c utils/mem/report/profile.h \
 	utils/mem/report/progress.c utils/mem/report/progress.h \
+	utils/mem/report/prose.c utils/mem/report/prose.h \
 	utils/mem/report/ranking.c utils/mem/report/ranking.h \
 	utils/mem/report/reader.c utils/mem/report/reader.h \
 	utils/mem/report/region_data.c utils/mem/report/region_data.h \
@@ -32,8 +34,8 @@ utils_mem_libmem_la_SOURCES += \
 	utils/mem/report/render.h \
 	utils/mem/report/samples.c utils/mem/report/samples.h \
 	utils/mem/report/sharing.c utils/mem/report/sharing.h \
+	utils/mem/report/summary.c utils/mem/report/summary.h \
 	utils/mem/report/survey.c utils/mem/report/survey.h \
 	utils/mem/report/tally.c utils/mem/report/tally.h \
 	utils/mem/report/text.c utils/mem/report/text.h \
-	utils/mem/report/weighing.c utils/mem/report/weighing.h \
-	utils/mem/report/wording.c utils/mem/report/wording.h
+	utils/mem/report/weighing.c utils/mem/report/weighing.h

@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* What a report says to people, apart from how text and HTML lay it out. */
-#include "wording.h"
+/* A report's details, apart from how text and HTML lay them out. */
+#include "details.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -12,6 +11,7 @@
 #include "columns.h"
 #include "fields.h"
 #include "message.h"
+#include "prose.h"
 #include "ranking.h"
 #include "sharing.h"
 
@@ -20,195 +20,18 @@ enum {
 	FIELDS_SHOWN = 6,
 	CALLERS_SHOWN = 3,
 	ACCESSES_SHOWN = 6,
-	/* A list ends before its first item below this, unless that is its first. */
+	/* After its first item, a list shows only those that have this much. */
 	LEAST_PERCENT = 1,
-	/* The finding names what has at least this. */
+	LEAST_SAMPLES = 5,
+	/* What a list's items leave over is shown from this share on. */
 	NOTABLE_PERCENT = 10,
-	/* Fewer samples than this make no finding. */
-	ENOUGH_SAMPLES = 20,
-	/* And fewer than this no details. */
-	FEW_SAMPLES = 5,
-
-	SMALLEST_PAGE = 4096,
-	REFILLS = 4,
-	MANY_FAULTS = 20000,
 };
-
-/* Text that grows by fprintf(). */
-struct prose {
-	FILE *out;
-	char *text;
-	size_t size;
-};
-
-static FILE *prose_begin(struct prose *prose)
-{
-	prose->out = must(open_memstream(&prose->text, &prose->size));
-	return prose->out;
-}
-
-static char *prose_end(struct prose *prose)
-{
-	fclose(prose->out);
-	return must(prose->text);
-}
-
-static void write_amount(FILE *out, const struct profile *profile)
-{
-	const struct tally *tally = &profile->tally;
-
-	if (profile->measure == MEASURE_TIME)
-		fprintf(out, "%s of CPU time in ", weight_label(profile, tally->weight).text);
-	fprintf(out, "%s sample%s", count_label(tally->samples).text,
-		tally->samples == 1 ? "" : "s");
-	if (is_ranking(profile) && profile->kernel_time != MISSING)
-		fprintf(out, ", and %s in the kernel", duration_label(profile->kernel_time).text);
-}
-
-char *describe_sampling(const struct profile *profile)
-{
-	const struct run_record *run = &profile->inputs.items[0].run;
-	const struct phase *phase = &profile->phase;
-	struct prose prose;
-	FILE *out = prose_begin(&prose);
-
-	write_amount(out, profile);
-	if (is_whole_run(phase))
-		fprintf(out, "; %s elapsed", duration_label(profile->duration).text);
-	else
-		fprintf(out, "; from %s to %s of %s", duration_label(phase->from).text,
-			duration_label(MIN(phase->to ? phase->to : UINT64_MAX, profile->duration))
-				.text,
-			duration_label(profile->duration).text);
-	if (profile->inputs.count > 1)
-		fprintf(out, "; %zu %s", profile->inputs.count,
-			run->rank == MISSING ? "files" : "ranks");
-	else if (run->rank != MISSING)
-		fprintf(out, "; %s", rank_label(run).text);
-	return prose_end(&prose);
-}
-
-static double share_of(const struct profile *profile, const struct tally *tally)
-{
-	return percent(tally->weight, profile->tally.weight);
-}
-
-static void write_leader(FILE *out, const struct profile *profile, const struct object *object)
-{
-	static const char *const wholes[MEASURES] = {
-		[MEASURE_REARMED_FAULTS] = "re-armed faults",
-		[MEASURE_STORES] = "stores",
-		[MEASURE_LOADS] = "sampled loads",
-		[MEASURE_ACCESSES] = "sampled accesses",
-		[MEASURE_TIME] = "sampled time",
-	};
-	const struct part *place = &object->places.items[0];
-	const double share = share_of(profile, &object->tally);
-
-	if (share < NOTABLE_PERCENT) {
-		fprintf(out, "No object stands out: none has more than %.1f%% of the %s.", share,
-			wholes[profile->measure]);
-		return;
-	}
-	fprintf(out, "%.0f%% of the %s %s to %s", share, wholes[profile->measure],
-		profile->measure == MEASURE_TIME ? "goes" : "go", object->label);
-	if (2 * place->tally.weight > object->tally.weight)
-		fprintf(out, ", mostly in %s", place->place->label);
-	fputs(".", out);
-	if (remote_percent(object) >= 2 * NOTABLE_PERCENT)
-		fprintf(out, " For %.0f%% of that, its memory is on another NUMA node.",
-			remote_percent(object));
-}
-
-static const char *sharing_kind(const struct sharing *sharing)
-{
-	return sharing->is_true ? "True" : "False";
-}
-
-static void write_sharing(FILE *out, const struct profile *profile)
-{
-	const struct sharing *worst = profile->sharing.items[0];
-	struct tally alike = { 0 };
-
-	for (size_t i = 0; i < profile->sharing.count; i++) {
-		const struct sharing *sharing = profile->sharing.items[i];
-
-		if (sharing->object == worst->object && sharing->is_true == worst->is_true)
-			tally_add(&alike, &sharing->tally);
-	}
-	fprintf(out, " %s sharing in %s costs %.0f%% of the time.", sharing_kind(worst),
-		worst->object->label, share_of(profile, &alike));
-}
-
-/* Objects with more first touches than pages are given back to the kernel, and mapped again. */
-static void write_kernel(FILE *out, const struct profile *profile)
-{
-	const struct object *most = NULL;
-	uint64_t touches = 0;
-
-	fprintf(out, " Another %s went to the kernel.", duration_label(profile->kernel_time).text);
-	for (size_t i = 0; i < profile->objects.count; i++) {
-		const struct object *object = profile->objects.items[i];
-		const uint64_t pages = (object->size / SMALLEST_PAGE + 1) * object->ranks.count;
-
-		if (!object->site || object->tally.first_touches / REFILLS < pages)
-			continue;
-		touches += object->tally.first_touches;
-		if (!most || object->tally.first_touches > most->tally.first_touches)
-			most = object;
-	}
-	if (most && touches >= MANY_FAULTS)
-		fprintf(out,
-			" It handled %s page faults for blocks that are freed and filled again and "
-			"again, such as %s.",
-			count_label(touches).text, most->label);
-}
-
-static void write_finding(FILE *out, const struct profile *profile)
-{
-	if (profile->objects.count && profile->objects.items[0]->tally.samples)
-		write_leader(out, profile, profile->objects.items[0]);
-	else
-		fputs("No sample found the program waiting for memory.", out);
-	if (profile->sharing.count)
-		write_sharing(out, profile);
-	if (2 * profile->unexplained.weight > profile->tally.weight)
-		fprintf(out, " No memory access explains %.0f%% of the time.",
-			share_of(profile, &profile->unexplained));
-	if (profile->measure == MEASURE_TIME && profile->kernel_time != MISSING &&
-	    3 * (double)profile->kernel_time > profile->tally.weight)
-		write_kernel(out, profile);
-}
-
-char *describe_finding(const struct profile *profile)
-{
-	struct prose prose;
-	FILE *out = prose_begin(&prose);
-
-	if (is_ranking(profile) && profile->tally.samples >= ENOUGH_SAMPLES)
-		write_finding(out, profile);
-	else if (is_ranking(profile))
-		fputs("There are too few samples to tell which object matters most.", out);
-	return prose_end(&prose);
-}
-
-char *describe_rest(const struct profile *profile, size_t shown)
-{
-	const struct label count = count_label(profile->objects.count - shown);
-	struct tally rest = { 0 };
-
-	if (!is_ranking(profile))
-		return format_text("and %s more", count.text);
-	for (size_t i = shown; i < profile->objects.count; i++)
-		tally_add(&rest, &profile->objects.items[i]->tally);
-	return format_text("and %s more, with %.1f%%", count.text, share_of(profile, &rest));
-}
 
 bool deserves_details(const struct profile *profile, size_t index)
 {
 	const struct object *object = profile->objects.items[index];
 
-	return object->tally.samples >= (is_ranking(profile) && index ? FEW_SAMPLES : 1);
+	return object->tally.samples >= (is_ranking(profile) && index ? LEAST_SAMPLES : 1);
 }
 
 /* Takes over `text`. */
@@ -221,13 +44,18 @@ static void add_item(struct entry *entry, const char *topic, double share, char 
 	item->text = text;
 }
 
-/* How many of these sorted parts are worth a line. */
+static bool is_worth_a_line(const struct tally *tally, double whole)
+{
+	return tally->samples >= LEAST_SAMPLES && percent(tally->weight, whole) >= LEAST_PERCENT;
+}
+
+/* Of sorted parts. */
 static size_t parts_shown(const struct parts *parts, double whole)
 {
-	size_t count = 0;
+	size_t count = parts->count && parts->items[0].tally.samples;
 
-	while (count < MIN(parts->count, PARTS_SHOWN) && parts->items[count].tally.samples &&
-	       (!count || percent(parts->items[count].tally.weight, whole) >= LEAST_PERCENT))
+	while (count < MIN(parts->count, PARTS_SHOWN) &&
+	       is_worth_a_line(&parts->items[count].tally, whole))
 		count++;
 	return count;
 }
@@ -415,8 +243,8 @@ static struct entry describe_sharing(const struct profile *profile, const struct
 {
 	struct entry entry = {
 		.share = share_of(profile, &sharing->tally),
-		.title = format_text("%s sharing in %s, for %s", sharing_kind(sharing),
-				     sharing->object->label,
+		.title = format_text("%s sharing in %s, for %s",
+				     sharing->is_true ? "True" : "False", sharing->object->label,
 				     weight_label(profile, sharing->tally.weight).text),
 		.code = "",
 	};
@@ -432,9 +260,16 @@ static struct entry describe_sharing(const struct profile *profile, const struct
 
 static void add_objects(struct entry *entry, const struct parts *objects, double whole)
 {
+	double rest = whole;
+
 	for (size_t i = 0; i < parts_shown(objects, whole); i++)
 		add_item(entry, "waits for", percent(objects->items[i].tally.weight, whole),
 			 format_text("%s", objects->items[i].object->label));
+	for (size_t i = 0; i < objects->count; i++)
+		rest -= objects->items[i].tally.weight;
+	if (percent(rest, whole) >= NOTABLE_PERCENT)
+		add_item(entry, "unexplained", percent(rest, whole),
+			 format_text("by any memory access"));
 }
 
 static struct entry describe_region(const struct profile *profile, const struct region *region)

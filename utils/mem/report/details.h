@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* What a report says to people, apart from how text and HTML lay it out. */
-#ifndef MEM_WORDING_H
-#define MEM_WORDING_H
+/* A report's details, apart from how text and HTML lay them out. */
+#ifndef MEM_DETAILS_H
+#define MEM_DETAILS_H
 
 #include "profile.h"
 
@@ -28,13 +28,6 @@ struct section {
 enum {
 	SECTIONS = 3
 };
-
-/* The caller frees these three. How much was sampled, when and where: */
-char *describe_sampling(const struct profile *profile);
-/* Where the time goes, in a few sentences; empty without a ranking. */
-char *describe_finding(const struct profile *profile);
-/* What the table leaves out after its first rows. */
-char *describe_rest(const struct profile *profile, size_t shown);
 
 /* Whether the object at this index has enough samples to say more of. */
 bool deserves_details(const struct profile *profile, size_t index);
