@@ -133,6 +133,8 @@ check "each object's time by thread" holds '.objects[0].threads | map([.thread, 
 run "$EVFIT" report neighbours
 check 'the text says so at once' prints 'False sharing in counters costs 100%' and \
 	prints 'thread 2 writes offset 16 in count \(a.c:5\)' and prints '50\.0% in thread 1'
+two updates 'access = 1; flags = 8'
+check 'also where only the loads of updates are sampled' holds '.sharing | map(.kind) == ["false"]'
 two same 'offset = 8'
 check 'true sharing' holds '.sharing | map(.kind) == ["true"]'
 two reader 'if (thread == 1) access = 1; if (rand() > 0.3) offset = elsewhere'

@@ -47,6 +47,10 @@ check "Fortran: a local, a module's and a component's derived type" hot_field Lo
 	hot_field shared mass and hot_field earth%bodies charge
 
 compile neighbours neighbours.c "$CC" -O2 || exit 1
+for kind in false true; do
+	sample ./neighbours $kind
+	check "$kind sharing is found" holds ".sharing | map([.object, .kind]) == [[\"counters\", \"$kind\"]]"
+done
 for way in padded read; do
 	sample ./neighbours $way
 	check "none where the counters are $way" holds '.sharing == [] and .objects[0].name == "counters"'

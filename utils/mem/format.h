@@ -51,6 +51,7 @@ enum sample_flag {
 	SAMPLE_INEXACT = 1 << 0,   /* the address tells only the object */
 	SAMPLE_CONTENDED = 1 << 1, /* hardware found the line modified in another core's cache */
 	SAMPLE_REFAULT = 1 << 2,   /* a fault on a page that was there already */
+	SAMPLE_UPDATE = 1 << 3,	   /* a load of what the code then stores to */
 };
 
 /* The source of version 1's faults on pages that evfit had re-armed. */

@@ -24,6 +24,7 @@ static _Alignas(256) struct {
 } threads[2];
 
 static const char *way;
+static cpu_set_t allowed;
 static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
 
 static long cpu_microseconds(void)
@@ -45,11 +46,24 @@ static void count(volatile long *counter)
 	}
 }
 
+static void take_own_cpu(int self)
+{
+	cpu_set_t own;
+
+	CPU_ZERO(&own);
+	for (int cpu = 0; cpu < CPU_SETSIZE; cpu++) {
+		if (CPU_ISSET(cpu, &allowed) && self-- == 0)
+			CPU_SET(cpu, &own);
+	}
+	sched_setaffinity(0, sizeof(own), &own);
+}
+
 static void *work(void *second)
 {
 	const int self = second != NULL;
 	volatile long *counter = &counters.hits;
 
+	take_own_cpu(self);
 	if (second && strcmp(way, "true") != 0)
 		counter = strcmp(way, "padded") == 0 ? &counters.far : &counters.misses;
 	if (strcmp(way, "turns") == 0)
@@ -59,7 +73,7 @@ static void *work(void *second)
 
 		count(counter);
 		threads[self].batches++;
-		if (threads[!self].batches == seen + 1)
+		if (threads[!self].batches > seen && threads[!self].batches < seen + 4)
 			threads[self].together += cpu_microseconds() - start;
 	}
 	if (strcmp(way, "turns") == 0)
@@ -72,6 +86,7 @@ int main(int argc, char **argv)
 	pthread_t other;
 
 	way = argv[argc - 1];
+	sched_getaffinity(0, sizeof(allowed), &allowed);
 	if (pthread_create(&other, NULL, work, &other) != 0)
 		return 1;
 	work(NULL);

@@ -90,6 +90,8 @@ static uint64_t flags_of(const struct evfit_sample *sample)
 
 	if (sample->source == EVFIT_SOURCE_TIME && !sample->exact)
 		flags |= SAMPLE_INEXACT;
+	if (sample->updates)
+		flags |= SAMPLE_UPDATE;
 	if (sample->contended)
 		flags |= SAMPLE_CONTENDED;
 	/* It is sampled before it is handled, so only NUMA balancing or a copy finds a page. */

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* The pictures of the HTML report, as inline SVG. */
+#include <sys/param.h>
+
 #include "columns.h"
 #include "heat_map.h"
 #include "html_parts.h"
@@ -22,7 +24,8 @@ enum {
 	TICKS = 4,
 
 	RANK_CHART_WIDTH = 400,
-	RANK_CHART_HEIGHT = 40,
+	RANK_CHART_HEIGHT = 30,
+	FEWEST_COLUMNS = 24,
 };
 
 static int shade_of(const struct heat_map *map, const struct cell *cell)
@@ -128,11 +131,12 @@ void print_heat_map(FILE *out, const struct profile *profile, const struct objec
 void print_rank_chart(FILE *out, const struct profile *profile, const struct object *object)
 {
 	const double highest = spread_of(profile, object).highest;
-	const double step = RANK_CHART_WIDTH / (double)profile->inputs.count;
+	const double step = RANK_CHART_WIDTH / (double)MAX(profile->inputs.count, FEWEST_COLUMNS);
 
 	fprintf(out, "<svg role=\"img\" aria-label=\"Samples in each rank\" viewBox=\"0 0 %d %d\">",
 		RANK_CHART_WIDTH, RANK_CHART_HEIGHT);
-	fputs("<rect class=\"plot\" width=\"100%\" height=\"100%\"/>\n", out);
+	fprintf(out, "<rect class=\"plot\" width=\"%.0f\" height=\"100%%\"/>\n",
+		step * (double)profile->inputs.count);
 	for (size_t i = 0; i < object->ranks.count; i++) {
 		const struct part *share = &object->ranks.items[i];
 		const double height =

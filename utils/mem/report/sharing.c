@@ -147,8 +147,11 @@ static void add_access(struct contention *contention, struct cache_line *line,
 	}
 	tally_add(&access->tally, &tally);
 	tally_add(&line->tally, &tally);
-	access->stores += sample->access == EVFIT_ACCESS_STORE;
-	line->stores += sample->access == EVFIT_ACCESS_STORE;
+	/* The time of an update falls on its load, since a store does not wait for its line. */
+	if (sample->access == EVFIT_ACCESS_STORE || (sample->flags & SAMPLE_UPDATE)) {
+		access->stores++;
+		line->stores++;
+	}
 }
 
 static bool alternates(const struct recent_line *recent, const struct thread *thread,
