@@ -112,7 +112,7 @@ static void drop_functions(char *name)
 		}
 		memmove(function + 1, at + 2, length);
 		at = function + 1 + length;
-		memmove(at, end + 1, strlen(end));
+		memmove(at, end + 1, strlen(end + 1) + 1);
 	}
 }
 
