@@ -56,7 +56,7 @@ check 'a line has its text, all its time, and the objects that it waits for' hol
 	[.name, .text, .weight, (.objects | map([.name, .weight]))] ==
 	["solve (a.c:10)", "x += hot[i] < warm[i];", 9e8, [["hot", 6e8], ["warm", 1e8]]]'
 run "$EVFIT" report ranking
-check 'the text opens on the finding' prints '^60% of the sampled time goes to hot, mostly in solve \(a.c:10\)\.$' and \
+check 'the text opens on the finding' prints '^60% of the sampled time goes to hot\. Most of that is spent in solve \(a.c:10\)\.$' and \
 	prints '^1 s of CPU time in 600 samples, and 250 ms in the kernel; 2 s elapsed$'
 check 'and has the same figures' prints '^  60\.0% +\+-4\.1 +600 ms .* hot$' and prints '^  20\.0% .* 230 +RAM +75\.0% .* warm$' and \
 	prints '^  20\.0% .* time that no access explains$' and prints '\| x \+= hot' and prints 'waits for +66\.7%  hot'
@@ -77,6 +77,17 @@ for arguments in '--from x' '--from -1' '--from 1,5' '--to 0' '--from 2 --to 1' 
 	run "$EVFIT" report $arguments ranking
 	check "usage error: $arguments" exits 2
 done
+
+compose temporaries < <(
+	echo 'place function=step file=a.c line=7'
+	echo 'object kind=2 site=0 name=step~(a.c:7) variable=scratch'
+	echo 'size object=0 size=1048576'
+	samples 100 0 object=0
+	samples 30 200 source=1 period=1000
+)
+run "$EVFIT" report temporaries
+check 'kernel time is traced to blocks that fault in again and again' grep -qzP \
+	'250 ms\swent\sto\sthe\skernel\.\sIt\shandled\sabout\s30,000[^.]*such\sas\sscratch,' out
 
 long=$(printf 'std::map<int,~é>,~%.0s' {1..40})
 compose names < <(
@@ -131,7 +142,7 @@ check 'false sharing, with its object, offsets, threads, lines and cost' holds '
 	(.accesses | map([.thread, .offset, .place.line]) | sort) == [[1, 8, 5], [2, 16, 5]])'
 check "each object's time by thread" holds '.objects[0].threads | map([.thread, .weight]) | sort == [[1, 1e9], [2, 1e9]]'
 run "$EVFIT" report neighbours
-check 'the text says so at once' prints 'False sharing in counters costs 100%' and \
+check 'the text says so at once' prints 'False sharing costs 100% of the time, in counters' and \
 	prints 'thread 2 writes offset 16 in count \(a.c:5\)' and prints '50\.0% in thread 1'
 two updates 'access = 1; flags = 8'
 check 'also where only the loads of updates are sampled' holds '.sharing | map(.kind) == ["false"]'

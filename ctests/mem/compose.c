@@ -38,6 +38,7 @@ static const struct member members[] = {
 	MEMBER(MACHINE, machine, cache_line), MEMBER(MACHINE, machine, nodes),
 	PLACE(line), PLACE(function), PLACE(file), PLACE(text),
 	OBJECT(kind), OBJECT(site), OBJECT(name), OBJECT(module), OBJECT(callers), OBJECT(variable),
+	MEMBER(SIZE, size, object), MEMBER(SIZE, size, size),
 	{ "region", "path", offsetof(struct record, region), RECORD_REGION, true },
 	MEMBER(TYPE, data_type, size), MEMBER(TYPE, data_type, name),
 	MEMBER(FIELD, field, offset), MEMBER(FIELD, field, size), MEMBER(FIELD, field, name),

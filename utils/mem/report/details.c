@@ -89,7 +89,7 @@ static void add_fields(struct entry *entry, const struct object *object)
 	char *type = short_name(object->type->name);
 
 	add_item(entry, "fields", NAN,
-		 format_text("of %s, which has %s", type, size_label(object->type->size).text));
+		 format_text("of the type %s (%s)", type, size_label(object->type->size).text));
 	free(type);
 	for (size_t i = 0; i < MIN(object->fields.count, FIELDS_SHOWN); i++) {
 		const struct field *field = object->fields.items[i].field;

@@ -2,6 +2,7 @@
 /* The sentences that open a report. */
 #include "summary.h"
 
+#include <string.h>
 #include <sys/param.h>
 
 #include "columns.h"
@@ -55,6 +56,35 @@ char *describe_sampling(const struct profile *profile)
 	return prose_end(&prose);
 }
 
+/* A label such as "table: main (a.c:3)" reads badly within a sentence. */
+static void write_object(FILE *out, const struct object *object)
+{
+	const size_t length = strlen(object->variable);
+
+	if (length && strncmp(object->label, object->variable, length) == 0 &&
+	    object->label[length] == ':')
+		fprintf(out, "%s, allocated in%s", object->variable, object->label + length + 1);
+	else
+		fputs(object->label, out);
+}
+
+static void write_most(FILE *out, const struct object *object)
+{
+	const struct part *place = &object->places.items[0];
+	const struct field_weight *field = object->fields.items;
+	const bool in_place = 2 * place->tally.weight > object->tally.weight;
+	const bool in_field = object->fields.count && 2 * field->weight > object->tally.weight;
+
+	if (!in_place && !in_field)
+		return;
+	fputs(" Most of that is", out);
+	if (in_place)
+		fprintf(out, " spent in %s", place->place->label);
+	if (in_field)
+		fprintf(out, "%s for the field %s", in_place ? "," : "", field->field->name);
+	fputs(".", out);
+}
+
 static void write_leader(FILE *out, const struct profile *profile, const struct object *object)
 {
 	static const char *const wholes[MEASURES] = {
@@ -64,7 +94,6 @@ static void write_leader(FILE *out, const struct profile *profile, const struct 
 		[MEASURE_ACCESSES] = "sampled accesses",
 		[MEASURE_TIME] = "sampled time",
 	};
-	const struct part *place = &object->places.items[0];
 	const double share = share_of(profile, &object->tally);
 
 	if (share < NOTABLE_PERCENT) {
@@ -72,11 +101,11 @@ static void write_leader(FILE *out, const struct profile *profile, const struct 
 			wholes[profile->measure]);
 		return;
 	}
-	fprintf(out, "%.0f%% of the %s %s to %s", share, wholes[profile->measure],
-		profile->measure == MEASURE_TIME ? "goes" : "go", object->label);
-	if (2 * place->tally.weight > object->tally.weight)
-		fprintf(out, ", mostly in %s", place->place->label);
+	fprintf(out, "%.0f%% of the %s %s to ", share, wholes[profile->measure],
+		profile->measure == MEASURE_TIME ? "goes" : "go");
+	write_object(out, object);
 	fputs(".", out);
+	write_most(out, object);
 	if (remote_percent(object) >= 2 * NOTABLE_PERCENT)
 		fprintf(out, " For %.0f%% of that, its memory is on another NUMA node.",
 			remote_percent(object));
@@ -93,8 +122,10 @@ static void write_sharing(FILE *out, const struct profile *profile)
 		if (sharing->object == worst->object && sharing->is_true == worst->is_true)
 			tally_add(&alike, &sharing->tally);
 	}
-	fprintf(out, " %s sharing in %s costs %.0f%% of the time.",
-		worst->is_true ? "True" : "False", worst->object->label, share_of(profile, &alike));
+	fprintf(out, " %s sharing costs %.0f%% of the time, in ", worst->is_true ? "True" : "False",
+		share_of(profile, &alike));
+	write_object(out, worst->object);
+	fputs(".", out);
 }
 
 /* Objects with more first touches than pages are given back to the kernel, and mapped again. */
@@ -114,11 +145,14 @@ static void write_kernel(FILE *out, const struct profile *profile)
 		if (!most || object->tally.first_touches > most->tally.first_touches)
 			most = object;
 	}
-	if (most && touches >= MANY_FAULTS)
-		fprintf(out,
-			" It handled %s page faults for blocks that are freed and filled again and "
-			"again, such as %s.",
-			count_label(touches).text, most->label);
+	if (!most || touches < MANY_FAULTS)
+		return;
+	fprintf(out,
+		" It handled about %s page faults for blocks that are freed and filled again and "
+		"again, such as ",
+		count_label(touches / 1000 * 1000).text);
+	write_object(out, most);
+	fputs(".", out);
 }
 
 static void write_finding(FILE *out, const struct profile *profile)

@@ -143,6 +143,9 @@ static void add_sample(struct profile *profile, struct input *input,
 	const struct tally tally = tally_of(profile, sample);
 	struct object *object = input->objects.items[sample->object];
 
+	/* A fault that is no first touch tells nothing, unless faults are all there is. */
+	if (measure == MEASURE_FAULTS && !tally.samples && !tally.first_touches)
+		return;
 	if (measure == MEASURE_TIME && sample->address == MISSING) {
 		object = NULL;
 		tally_add(&profile->unexplained, &tally);
