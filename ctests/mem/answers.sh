@@ -56,7 +56,7 @@ check 'a line has its text, all its time, and the objects that it waits for' hol
 	[.name, .text, .weight, (.objects | map([.name, .weight]))] ==
 	["solve (a.c:10)", "x += hot[i] < warm[i];", 9e8, [["hot", 6e8], ["warm", 1e8]]]'
 run "$EVFIT" report ranking
-check 'the text opens on the finding' prints '^60% of the sampled time goes to hot\. Most of that is spent in solve \(a.c:10\)\.$' and \
+check 'the text opens on the finding' prints '^60% of the sampled time goes to hot\.$' and prints '^Most of that is spent in solve \(a.c:10\)\.$' and \
 	prints '^1 s of CPU time in 600 samples, and 250 ms in the kernel; 2 s elapsed$'
 check 'and has the same figures' prints '^  60\.0% +\+-4\.1 +600 ms .* hot$' and prints '^  20\.0% .* 230 +RAM +75\.0% .* warm$' and \
 	prints '^  20\.0% .* time that no access explains$' and prints '\| x \+= hot' and prints 'waits for +66\.7%  hot'
@@ -86,8 +86,8 @@ compose temporaries < <(
 	samples 30 200 source=1 period=1000
 )
 run "$EVFIT" report temporaries
-check 'kernel time is traced to blocks that fault in again and again' grep -qzP \
-	'250 ms\swent\sto\sthe\skernel\.\sIt\shandled\sabout\s30,000[^.]*such\sas\sscratch,' out
+check 'kernel time is traced to blocks that fault in again and again' \
+	prints '^Another 250 ms went to the kernel' and prints '^It handled about 30,000 page faults .* such as scratch,'
 
 long=$(printf 'std::map<int,~é>,~%.0s' {1..40})
 compose names < <(

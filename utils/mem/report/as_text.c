@@ -95,10 +95,10 @@ void print_overview(FILE *out, const struct profile *profile, size_t top)
 
 	print_heading(out, profile->inputs.items[0].run.command);
 	finish_line(out, 0, sampling);
-	if (*finding) {
+	if (*finding)
 		fputs("\n", out);
-		finish_line(out, 0, finding);
-	}
+	for (char *rest = finding; rest && *rest;)
+		finish_line(out, 0, strsep(&rest, "\n"));
 	if (profile->objects.count || profile->unexplained.samples)
 		print_table(out, profile, MIN(top, profile->objects.count));
 	free(sampling);

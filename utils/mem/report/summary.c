@@ -77,7 +77,7 @@ static void write_most(FILE *out, const struct object *object)
 
 	if (!in_place && !in_field)
 		return;
-	fputs(" Most of that is", out);
+	fputs("\nMost of that is", out);
 	if (in_place)
 		fprintf(out, " spent in %s", place->place->label);
 	if (in_field)
@@ -107,7 +107,7 @@ static void write_leader(FILE *out, const struct profile *profile, const struct 
 	fputs(".", out);
 	write_most(out, object);
 	if (remote_percent(object) >= 2 * NOTABLE_PERCENT)
-		fprintf(out, " For %.0f%% of that, its memory is on another NUMA node.",
+		fprintf(out, "\nFor %.0f%% of that, its memory is on another NUMA node.",
 			remote_percent(object));
 }
 
@@ -122,7 +122,7 @@ static void write_sharing(FILE *out, const struct profile *profile)
 		if (sharing->object == worst->object && sharing->is_true == worst->is_true)
 			tally_add(&alike, &sharing->tally);
 	}
-	fprintf(out, " %s sharing costs %.0f%% of the time, in ", worst->is_true ? "True" : "False",
+	fprintf(out, "\n%s sharing costs %.0f%% of the time, in ", worst->is_true ? "True" : "False",
 		share_of(profile, &alike));
 	write_object(out, worst->object);
 	fputs(".", out);
@@ -134,7 +134,7 @@ static void write_kernel(FILE *out, const struct profile *profile)
 	const struct object *most = NULL;
 	uint64_t touches = 0;
 
-	fprintf(out, " Another %s went to the kernel.", duration_label(profile->kernel_time).text);
+	fprintf(out, "\nAnother %s went to the kernel.", duration_label(profile->kernel_time).text);
 	for (size_t i = 0; i < profile->objects.count; i++) {
 		const struct object *object = profile->objects.items[i];
 		const uint64_t pages = (object->size / SMALLEST_PAGE + 1) * object->ranks.count;
@@ -148,7 +148,7 @@ static void write_kernel(FILE *out, const struct profile *profile)
 	if (!most || touches < MANY_FAULTS)
 		return;
 	fprintf(out,
-		" It handled about %s page faults for blocks that are freed and filled again and "
+		"\nIt handled about %s page faults for blocks that are freed and filled again and "
 		"again, such as ",
 		count_label(touches / 1000 * 1000).text);
 	write_object(out, most);
@@ -164,7 +164,7 @@ static void write_finding(FILE *out, const struct profile *profile)
 	if (profile->sharing.count)
 		write_sharing(out, profile);
 	if (2 * profile->unexplained.weight > profile->tally.weight)
-		fprintf(out, " No memory access explains %.0f%% of the time.",
+		fprintf(out, "\nNo memory access explains %.0f%% of the time.",
 			share_of(profile, &profile->unexplained));
 	if (profile->measure == MEASURE_TIME && profile->kernel_time != MISSING &&
 	    3 * (double)profile->kernel_time > profile->tally.weight)

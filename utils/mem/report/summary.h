@@ -7,7 +7,7 @@
 
 /* The caller frees these. How much was sampled, and when: */
 char *describe_sampling(const struct profile *profile);
-/* Where the time goes, in a few sentences; empty without a ranking. */
+/* Where the time goes, one sentence a line; empty without a ranking. */
 char *describe_finding(const struct profile *profile);
 /* What the table leaves out after its first rows. */
 char *describe_rest(const struct profile *profile, size_t shown);
