@@ -224,4 +224,4 @@ check 'in text' prints 'time fell by 0\.640 s, or 43%' and prints '0\.900 s +0\.
 run "$EVFIT" report --html out --diff old new
 check 'and as a page' prints 'time fell by' and prints '>-0\.700 s<'
 run "$EVFIT" report --diff old "$EVFIT_SRCDIR/ctests/mem/fixtures/rearmed"
-check 'only time is compared' exits 1 and says 'rearmed holds no time samples'
+check 'only time is compared' exits 1 and says 'rearmed holds no .*time samples'

@@ -122,8 +122,8 @@ static void write_sharing(FILE *out, const struct profile *profile)
 		if (sharing->object == worst->object && sharing->is_true == worst->is_true)
 			tally_add(&alike, &sharing->tally);
 	}
-	fprintf(out, "\n%s sharing costs %.0f%% of the time, in ", worst->is_true ? "True" : "False",
-		share_of(profile, &alike));
+	fprintf(out, "\n%s sharing costs %.0f%% of the time, in ",
+		worst->is_true ? "True" : "False", share_of(profile, &alike));
 	write_object(out, worst->object);
 	fputs(".", out);
 }
