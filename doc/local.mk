@@ -17,6 +17,7 @@ dist_examples_DATA = \
 	doc/examples/faults_mpi.c \
 	doc/examples/faults_openmp.c \
 	doc/examples/lookup.c \
+	doc/examples/regions.c \
 	doc/examples/triad.c
 
 # What ./bootstrap demo runs.

@@ -9,15 +9,19 @@ ctests_bench_worker_SOURCES = ctests/bench/worker.c ctests/bench/worker.h \
 	ctests/bench/papi_operations.c ctests/bench/floor_operations.c
 ctests_bench_worker_LDADD = $(PAPI_LIBS)
 
+check_PROGRAMS += ctests/bench/regions
+ctests_bench_regions_LDADD = $(PAPI_LIBS) $(EVFIT_LIBS)
+
 check_LTLIBRARIES += ctests/bench/stock_shim.la
 ctests_bench_stock_shim_la_LDFLAGS = -module -avoid-version -rpath /nowhere
 
 .PHONY: bench
 bench: all
 	$(AM_V_at)$(MAKE) $(AM_MAKEFLAGS) stock-papi ctests/bench/compare ctests/bench/worker \
-		ctests/bench/stock_shim.la
+		ctests/bench/stock_shim.la ctests/bench/regions
 	$(AM_V_at)ctests/bench/compare ctests/bench/worker $(abs_builddir)/ctests/bench/.libs/stock_shim.so \
 		$(abs_builddir)/$(PAPI_PREFIX) $(abs_builddir)/$(STOCK_PAPI_PREFIX) $(ROW)
+	$(AM_V_at)$(if $(filter-out regions,$(ROW)),:,ctests/bench/regions)
 
 check_PROGRAMS += ctests/bench/samples
 ctests_bench_samples_LDADD = $(EVFIT_LIBS)

@@ -9,6 +9,7 @@ EXTRA_DIST += $(wildcard $(srcdir)/ctests/guest/machines/*.sh) ctests/guest/rig
 guest_programs = \
 	ctests/guest/admission \
 	ctests/guest/arm_counts ctests/guest/arm_reads ctests/guest/no_pmu ctests/guest/paranoid \
+	ctests/guest/regions \
 	ctests/guest/s390_command ctests/guest/s390_counters ctests/guest/s390_presets \
 	ctests/guest/x86_precise ctests/guest/x86_reads ctests/guest/x86_samples
 guest_files = $(guest_programs) ctests/live/adapters ctests/live/time_samples \
@@ -30,6 +31,7 @@ ctests_guest_arm_counts_LDADD = $(GUEST_LIBS) $(EVFIT_LIBS)
 ctests_guest_arm_reads_LDADD = $(GUEST_LIBS)
 ctests_guest_no_pmu_LDADD = $(GUEST_LIBS)
 ctests_guest_paranoid_LDADD = $(GUEST_LIBS)
+ctests_guest_regions_LDADD = $(GUEST_LIBS) $(EVFIT_LIBS)
 ctests_guest_s390_command_LDADD = $(GUEST_LIBS)
 ctests_guest_s390_counters_LDADD = $(GUEST_LIBS)
 ctests_guest_s390_presets_LDADD = $(GUEST_LIBS)

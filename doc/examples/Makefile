@@ -10,11 +10,12 @@ CPPFLAGS = -I$(PAPI_DIR)/include
 LDFLAGS = -L$(PAPI_DIR)/lib -Wl,-rpath,$(PAPI_DIR)/lib
 LDLIBS = -lpapi -levfit
 
-all: lookup triad faults_openmp faults_fortran faults_mpi
+all: lookup triad regions faults_openmp faults_fortran faults_mpi
 
 lookup: CFLAGS += -g
 lookup: LDLIBS =
-faults_openmp: CFLAGS += -fopenmp
+regions: LDLIBS = -lpapi
+regions faults_openmp: CFLAGS += -fopenmp
 faults_mpi: override CC = $(MPICC)
 
 faults_fortran: faults_fortran.F90

@@ -6,4 +6,5 @@ export GUEST_CPU=cortex-a57
 suite guest/arm_counts
 suite guest/arm_reads
 suite guest/paranoid
+suite guest/regions
 EOF

@@ -6,5 +6,6 @@ export QEMU_S390_TYPE=3931 QEMU_CPUMF=3,7,2f
 export MACHINE=z16
 suite guest/s390_presets
 suite guest/s390_command
+suite guest/regions
 $("${0%/*}/../rig/ask-simulator" z16-qemu) suite guest/admission
 EOF
