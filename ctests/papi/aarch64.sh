@@ -31,4 +31,5 @@ fi
 # shellcheck disable=SC2016 # the guest expands it
 results=$(run_on '$EVFIT_PAPI_PREFIX/lib') || echo "Bail out! The guest ended with status $?"
 wait
-awk -f "$here/compare.awk" "$stock" - <<<"$results"
+# A test may end as it does on the stock component.
+awk -f "$here/compare.awk" <(echo '#' && sed -n 's/^result //p' "$stock") - <<<"$results"

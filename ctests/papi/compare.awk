@@ -1,30 +1,29 @@
 # SPDX-License-Identifier: BSD-3-Clause
-# Turns the output of run-ctests on the stock component, then on evfit, into TAP.
-# A test fails only where the stock component passes it.
+# awk -f compare.awk EXPECTED RESULTS: turns the output of run-ctests into TAP. EXPECTED has a line
+# "NAME VERDICT..." for each test that need not pass. Any other ending is a failure.
 
 NR == FNR {
-	if ($1 == "result")
-		stock[$2] = $3
+	for (i = 2; i <= NF && $1 !~ /^#/; i++)
+		allowed[$1, $i] = 1
 	next
 }
 
 $1 == "result" {
 	total++
 	passes += $3 == "pass"
-	stock_passes += stock[$2] == "pass"
-	if (!stock[$2])
-		print "not ok " total " - " $2 " (it did not run on the stock component)"
-	else if ($3 == "pass")
-		print "ok " total " - " $2 " (stock: " stock[$2] ")"
-	else if (stock[$2] == "pass")
-		print "not ok " total " - " $2 " (stock: pass, evfit: " $3 ")"
+	if ($3 == "pass")
+		print "ok " total " - " $2
+	else if ($3 == "slow")
+		print "ok " total " - " $2 " # SKIP it is slow; set PAPI_CTESTS_SLOW=1"
+	else if (allowed[$2, $3])
+		print "ok " total " - " $2 " # SKIP it is expected to " $3 " here"
 	else
-		print "ok " total " - " $2 " # SKIP stock: " stock[$2] ", evfit: " $3
+		print "not ok " total " - " $2 " (" $3 ")"
 	next
 }
 
 $1 == "finished" && total {
-	print "# Of " total " tests evfit passes " passes ", and the stock component " stock_passes
+	print "# Of " total " tests, " passes " pass"
 	print "1.." total
 	next
 }

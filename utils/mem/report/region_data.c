@@ -79,6 +79,7 @@ static void put_summary(struct json *json, const struct region_table *table,
 	json_unsigned(json, "threads", summary->threads);
 	json_unsigned(json, "processes", summary->processes);
 	json_boolean(json, "team", summary->team);
+	put_number(json, "unsplit_percent", 100 * summary->mixed_part);
 	json_open(json, "metrics", '[');
 	for (size_t i = 0; i < table->metrics.count; i++)
 		put_metric(json, &table->metrics.items[i], &summary->metrics[i]);

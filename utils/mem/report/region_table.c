@@ -12,8 +12,8 @@
 #define CPU_TIME_EVENT "task-clock"
 /* The kernel tells user time from system time by its ticks, which may be 10 ms apart. */
 #define LEAST_USER_SECONDS 0.5
-/* Up to this part of a count may be spread evenly over threads that were not told apart. */
-#define MOST_MIXED 0.02
+/* With more of a count from threads that were not told apart, the rest says little of balance. */
+#define MOST_MIXED 0.5
 
 /* Some of a region's shares, in order of host and process. */
 struct shares {
@@ -55,6 +55,7 @@ static struct figure spread_figure(struct spread spread)
 static struct figure sum_over_threads(struct shares shares, size_t event, bool is_mixed)
 {
 	struct spread spread = { .count = 0 };
+	struct figure figure;
 	double mixed = 0;
 
 	for (size_t i = 0; i < shares.count; i++) {
@@ -66,13 +67,12 @@ static struct figure sum_over_threads(struct shares shares, size_t event, bool i
 		else
 			spread_add(&spread, share->counts[event]);
 	}
-	spread.figure.value += mixed;
-	if (spread.count == 0 || is_mixed || mixed > MOST_MIXED * spread.figure.value)
-		return (struct figure){ spread.figure.value, NAN, NAN, NAN,
-					spread.figure.estimated };
-	spread.figure.min += round(mixed / (double)spread.count);
-	spread.figure.max += round(mixed / (double)spread.count);
-	return spread_figure(spread);
+	figure = spread_figure(spread);
+	if (spread.count == 0 || is_mixed || mixed > MOST_MIXED * (spread.figure.value + mixed))
+		figure = unknown;
+	figure.value = spread.figure.value + mixed;
+	figure.estimated = spread.figure.estimated && !isnan(figure.value);
+	return figure;
 }
 
 static size_t host_end(struct shares shares, size_t first)
@@ -194,8 +194,8 @@ static size_t find_event(const struct region_table *table, const char *label)
 	return i;
 }
 
-/* Whether so much CPU time is of threads that were not told apart that they are unknown. */
-static bool is_mixed(const struct region_table *table, struct shares shares)
+/* The part of the CPU time that is of threads that were not told apart. */
+static double mixed_part(const struct region_table *table, struct shares shares)
 {
 	const size_t event = find_event(table, CPU_TIME_EVENT);
 	double all = 0, mixed = 0;
@@ -205,7 +205,7 @@ static bool is_mixed(const struct region_table *table, struct shares shares)
 		if (shares.share[i]->mixed)
 			mixed += shares.share[i]->counts[event];
 	}
-	return mixed > MOST_MIXED * all;
+	return mixed > 0 ? mixed / all : 0;
 }
 
 static void count_threads(const struct region_table *table, struct region_summary *summary,
@@ -223,7 +223,8 @@ static void count_threads(const struct region_table *table, struct region_summar
 		summary->team |= share->team_size > 0;
 		team_sizes += share->team_size;
 	}
-	summary->mixed = is_mixed(table, shares);
+	summary->mixed_part = mixed_part(table, shares);
+	summary->mixed = summary->mixed_part > MOST_MIXED;
 	if (summary->mixed && team_sizes > summary->threads)
 		summary->threads = team_sizes;
 }
@@ -338,7 +339,7 @@ static void split_region(const struct region_table *table, struct timed_region *
 			process.count++;
 			first++;
 		}
-		if (split == SPLIT_BY_RANK || is_mixed(table, process)) {
+		if (split == SPLIT_BY_RANK || mixed_part(table, process) > MOST_MIXED) {
 			add_part(table, region, process, 0);
 			continue;
 		}

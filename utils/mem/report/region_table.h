@@ -59,7 +59,8 @@ struct region_summary {
 	int64_t tid;			      /* if it is of one thread; otherwise 0 */
 	size_t threads, processes;
 	bool only_main, team;
-	bool mixed; /* its threads are not told apart, and there may have been more */
+	double mixed_part; /* of the CPU time: what is in the sums, but in no thread's share */
+	bool mixed;	   /* that is most of it, so even the number of threads may be too low */
 	struct figure calls, seconds;
 	struct figure *events, *metrics;
 };
