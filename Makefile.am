@@ -83,6 +83,11 @@ tier_targets = check-unit check-access check-live check-sim check-cli check-mem
 $(tier_targets):
 	$(AM_V_at)$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(filter ctests/$(@:check-%=%)/%,$(TESTS))'
 
+# These goals run make again in this directory, and two such would build the same files at once.
+# So they take turns, while each still builds in parallel.
+recursing_goals = $(filter all check check-% bench bench-%,$(MAKECMDGOALS))
+goals_in_turn := $(if $(and $(recursing_goals),$(word 2,$(MAKECMDGOALS))),$(eval .NOTPARALLEL:))
+
 if !HAVE_CMOCKA
 no_tests := $(if $(filter check $(tier_targets),$(MAKECMDGOALS)), \
 	$(error the tests need cmocka: install it, and configure again))

@@ -369,10 +369,11 @@ static void note_threads(struct grid *grid, const struct region_table *table)
 			     region->summary.threads;
 		mixed |= region->summary.mixed;
 		if (region->summary.mixed_part > 0 && !region->summary.mixed)
-			*APPEND(&grid->sentences) = format_text(
-				"%s: %.1f%% of its CPU time came while threads were starting. That is "
-				"in its sums, but in no minimum, maximum or imbalance.",
-				region->path, 100 * region->summary.mixed_part);
+			*APPEND(&grid->sentences) =
+				format_text("%s: %.1f%% of its CPU time came while threads were "
+					    "starting. That is "
+					    "in its sums, but in no minimum, maximum or imbalance.",
+					    region->path, 100 * region->summary.mixed_part);
 		if (region->unfinished)
 			*APPEND(&grid->sentences) =
 				format_text("%s was begun and not ended %" PRIu64
