@@ -47,7 +47,7 @@ papi/ctests: papi/tools
 	$(AM_V_at)touch $@
 
 papi-stock/built: papi.settings
-	$(AM_V_GEN)$(configure_papi) papi-stock '$(PAPI_COMPONENTS)' $(PAPI_HOST)
+	$(AM_V_GEN)$(configure_papi) papi-stock sde $(PAPI_HOST)
 	$(AM_V_at)$(MAKE) $(in_stock_papi) out-headers out-libpfm
 	$(AM_V_at)$(MAKE) $(in_stock_papi) out-libpapi $(hush)
 	$(AM_V_at)$(MAKE) $(in_stock_papi) out-tools

@@ -57,7 +57,6 @@ cmake_finds_our_papi() {
 		target_link_libraries(triad \${PAPI_LIBRARIES} evfit)
 	END
 	cmake -S project -B project/build && cmake --build project/build
-	module unload evfit
 	assert_on_our_papi project/build/triad
 }
 

@@ -12,12 +12,13 @@
 #include "run/papi_file.h"
 #include "run/papi_search.h"
 
-static void keep_if_stock(const char *path, void *paths)
+static bool keep_if_stock(const char *path, void *paths)
 {
 	char file[PATH_MAX];
 
 	if (realpath(path, file) && is_libpapi(file) && !is_evfits_library(file))
 		words_intern(paths, file);
+	return false;
 }
 
 struct words find_system_papis(void)

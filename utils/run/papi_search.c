@@ -15,31 +15,33 @@
 
 struct search {
 	const char *pattern;
-	void (*visit)(const char *path, void *context);
+	bool (*visit)(const char *path, void *context);
 	void *context;
+	bool is_over;
 };
 
-static void search_directory(const struct search *search, const char *directory)
+static void offer(struct search *search, const char *path)
 {
-	char pattern[PATH_MAX];
-	glob_t found;
-
-	snprintf(pattern, sizeof(pattern), "%s/%s", directory, search->pattern);
-	if (!strchr(search->pattern, '*')) {
-		if (access(pattern, R_OK) == 0)
-			search->visit(pattern, search->context);
-		return;
-	}
-	if (glob(pattern, 0, NULL, &found) != 0)
-		return;
-	for (size_t i = 0; i < found.gl_pathc; i++) {
-		if (is_libpapi(found.gl_pathv[i]) && access(found.gl_pathv[i], R_OK) == 0)
-			search->visit(found.gl_pathv[i], search->context);
-	}
-	globfree(&found);
+	if (!search->is_over && is_libpapi(path) && access(path, R_OK) == 0)
+		search->is_over = search->visit(path, search->context);
 }
 
-static void search_paths(const struct search *search, void *requester)
+static void search_directory(struct search *search, const char *directory)
+{
+	char path[PATH_MAX];
+	glob_t found;
+
+	snprintf(path, sizeof(path), "%s/%s", directory, search->pattern);
+	if (!strchr(search->pattern, '*')) {
+		offer(search, path);
+	} else if (glob(path, 0, NULL, &found) == 0) {
+		for (size_t i = 0; i < found.gl_pathc; i++)
+			offer(search, found.gl_pathv[i]);
+		globfree(&found);
+	}
+}
+
+static void search_paths(struct search *search, void *requester)
 {
 	Dl_serinfo sizes, *paths;
 
@@ -59,7 +61,7 @@ static void search_paths(const struct search *search, void *requester)
 }
 
 /* Whatever its format, the cache holds each library's path as a string. */
-static void search_cache(const struct search *search)
+static void search_cache(struct search *search)
 {
 	FILE *cache = fopen("/etc/ld.so.cache", "re");
 	char *path = NULL;
@@ -68,19 +70,19 @@ static void search_cache(const struct search *search)
 	if (!cache)
 		return;
 	while (getdelim(&path, &size, '\0', cache) > 0) {
-		if (*path == '/' && is_libpapi(path) &&
-		    fnmatch(search->pattern, basename(path), 0) == 0 && access(path, R_OK) == 0)
-			search->visit(path, search->context);
+		if (*path == '/' && fnmatch(search->pattern, basename(path), 0) == 0)
+			offer(search, path);
 	}
 	free(path);
 	fclose(cache);
 }
 
 void search_for_papi(void *requester, const char *pattern,
-		     void (*visit)(const char *path, void *context), void *context)
+		     bool (*visit)(const char *path, void *context), void *context)
 {
-	const struct search search = { pattern, visit, context };
+	struct search search = { .pattern = pattern, .visit = visit, .context = context };
 
 	search_paths(&search, requester);
-	search_cache(&search);
+	if (!search.is_over)
+		search_cache(&search);
 }

@@ -21,6 +21,7 @@
 
 /* Of the files that a name can mean. */
 struct candidates {
+	bool look_past_evfit; /* for the stock library that it replaces */
 	bool evfit_is_first;
 	char stock[PATH_MAX];
 };
@@ -41,16 +42,16 @@ EXPORT unsigned int la_version(unsigned int version)
 	return version < LAV_CURRENT ? version : LAV_CURRENT;
 }
 
-static void consider(const char *path, void *context)
+static bool consider(const char *path, void *context)
 {
 	struct candidates *candidates = context;
 
-	if (*candidates->stock)
-		return;
-	if (is_evfits_library(path))
+	if (is_evfits_library(path)) {
 		candidates->evfit_is_first = true;
-	else
-		snprintf(candidates->stock, sizeof(candidates->stock), "%s", path);
+		return !candidates->look_past_evfit;
+	}
+	snprintf(candidates->stock, sizeof(candidates->stock), "%s", path);
+	return true;
 }
 
 static void name_missing_components(const char *stock)
@@ -76,11 +77,13 @@ static const char *choose_library(const char *name, void *requester)
 {
 	static struct candidates candidates;
 	const bool is_path = strchr(name, '/') != NULL;
+	const bool is_plain = strcmp(name, PAPI_STEM) == 0;
 	char soname[PAPI_SONAME_SIZE];
 
-	if (strcmp(name, PAPI_STEM) == 0 && *soname_in_use)
+	if (is_plain && *soname_in_use)
 		return soname_in_use;
-	candidates = (struct candidates){ 0 };
+	candidates = (struct candidates){ .look_past_evfit = is_plain ||
+							     (under_evfit_run && !*soname_in_use) };
 	if (is_path && access(name, R_OK) != 0)
 		return name;
 	if (is_path)
@@ -91,14 +94,14 @@ static const char *choose_library(const char *name, void *requester)
 	get_papi_soname(*candidates.stock ? candidates.stock : name, soname);
 	if (!is_served(soname) && *candidates.stock) {
 		WARN(UNSERVED_CAUSE, UNSERVED_FIX, candidates.stock);
-		return strcmp(name, PAPI_STEM) == 0 ? candidates.stock : name;
+		return is_plain ? candidates.stock : name;
 	}
 	if (!is_served(soname))
 		return name;
 	if (under_evfit_run && *candidates.stock)
 		name_missing_components(candidates.stock);
 	/* With the module loaded, the program may have been built for either library. */
-	if (strcmp(name, PAPI_STEM) == 0)
+	if (is_plain)
 		strcpy(soname, PAPI_STEM);
 	else if (!*soname_in_use && strcmp(soname, PAPI_STEM) != 0)
 		memcpy(soname_in_use, soname, sizeof(soname));
