@@ -13,7 +13,8 @@
 /* A value of cmp_info.disabled. Core then leaves the component out, of threads and shutdown too. */
 #define NOT_STARTED 2
 
-/* Each scans sysfs or /proc when it starts, and none keeps anything for a thread. */
+/* Each scans sysfs or /proc when it starts, and can do without init_thread (stealtime, by a patch).
+ */
 static const struct deferrable {
 	const char *name;
 	const char *events; /* a pattern, since core also takes them without "name:::" */

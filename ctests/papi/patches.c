@@ -145,6 +145,18 @@ static int deferred_components(void)
 	return count;
 }
 
+// Where the component has events here, and this user may count them.
+static void count_first_event(int component)
+{
+	int code = PAPI_NATIVE_MASK, set = PAPI_NULL;
+	long long value;
+
+	assert_ok(PAPI_create_eventset(&set));
+	if (PAPI_enum_cmp_event(&code, PAPI_ENUM_FIRST, component) == PAPI_OK &&
+	    PAPI_add_event(set, code) == PAPI_OK && PAPI_start(set) == PAPI_OK)
+		assert_ok(PAPI_stop(set, &value));
+}
+
 static void components_start_at_their_first_use(void)
 {
 	const int null = open("/dev/null", O_WRONLY | O_CLOEXEC);
@@ -177,6 +189,8 @@ static void components_start_at_their_first_use(void)
 	assert_ok(PAPI_query_named_event("wchar"));
 	assert_ok(PAPI_query_named_event("lo:rx:bytes"));
 	assert_ok(PAPI_query_named_event("TOTAL"));
+	for (int component = 1; component < PAPI_num_components(); component++)
+		count_first_event(component);
 }
 
 static void query_and_add_in_vain(void)
