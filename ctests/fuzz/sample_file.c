@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "fuzz.h"
+#include "mem/report/difference_output.h"
 #include "mem/report/heat_map.h"
 #include "mem/report/render.h"
 
@@ -21,6 +22,16 @@ static void require_samples_add_up(const struct profile *profile)
 	for (size_t i = 0; i < profile->objects.count; i++)
 		samples += profile->objects.items[i]->tally.samples;
 	require(samples + profile->unexplained.samples == profile->tally.samples);
+}
+
+static void require_no_difference(FILE *out, const struct profile *profile)
+{
+	struct difference difference = difference_between(profile, profile);
+
+	for (size_t i = 0; i < difference.objects.count; i++)
+		require(difference.objects.items[i].old == difference.objects.items[i].new);
+	print_difference_text(out, &difference, TOP);
+	difference_free(&difference);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
@@ -45,6 +56,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 	print_text(out, &profile, &counts, TOP);
 	print_json(out, &profile, &counts, TOP);
 	print_html(out, &profile, &counts, TOP);
+	if (profile.measure == MEASURE_TIME)
+		require_no_difference(out, &profile);
 	counts_free(&counts);
 	profile_free(&profile);
 	fclose(out);

@@ -78,6 +78,14 @@ for arguments in '--from x' '--from -1' '--from 1,5' '--to 0' '--from 2 --to 1' 
 	check "usage error: $arguments" exits 2
 done
 
+compose stores < <(
+	echo 'place function=f'
+	echo 'object name=grid'
+	samples 10 0 source=3 access=2 period=1000 level=1 latency=40 tlb=2
+)
+check "alone, Intel's stores rank, without Sapphire Rapids' latency and TLB bit" holds '.ranked_by == "stores" and
+	(.objects[0] | .weight == 1e4 and .levels == {L1: 10} and .latency == null and .tlb_misses == null)'
+
 compose temporaries < <(
 	echo 'place function=step file=a.c line=7'
 	echo 'object kind=2 site=0 name=step~(a.c:7) variable=scratch'
@@ -192,12 +200,13 @@ compose regions < <(
 	samples 20 100 region=2 object=1
 	samples 10 200 region=3 thread=1
 	samples 5 300 region=4
+	samples 2 350 region=3 thread=0
 	samples 99 400 region=0
 )
 check "a region waits for its own objects and its inner ones', also in workers that name no outer one" holds \
 	'.region_objects | map([.name, .path, .samples, (.objects | map([.name, .samples]))]) ==
 	[["solve", "solve", 80, [["matrix", 50], ["vector", 30]]], ["dot", "solve/dot", 30, [["vector", 30]]],
-	 ["in/out", "in/out", 5, [["vector", 5]]]]'
+	 ["in/out", "in/out", 5, [["vector", 5]]], ["dot", "dot", 2, [["vector", 2]]]]'
 
 # version DIRECTORY FIRST-LINE [VARIABLE CALLER SAMPLES]...: blocks that main() gets from grow().
 version() {

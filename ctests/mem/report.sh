@@ -99,6 +99,10 @@ check 'a version 1 sample file' holds '.files[0].command == "./app <in" and
 	(.objects[0] | .name == "grid" and .samples == 12 and .size == 1048576 and .latency.mean == 220)'
 built_with JANSSON || skip 'evfit was built without Jansson'
 check 'a version 1 run report' holds '.run_reports[0].events[0].count == 1000'
+report_on "$fixtures/version-2"
+check 'a version 2 sample file' never_says . and holds '.samples == 59 and (.weight | near(59e6; 1e3)) and
+	(.objects[0] | [.variable, .first_touches, (.fields | map(.name))]) == ["cells", 62, ["misses", "hits"]] and
+	(.sharing | map([.kind, .samples])) == [["false", 57]] and .lines[0].text == "cells[3].misses++;"'
 report_on "$fixtures/rearmed"
 check 'a version 1 file of re-armed faults, whole' never_says . and holds '.ranked_by == "rearmed-faults" and
 	[.samples, .first_touches, (.objects | length)] == [169, 148, 14] and

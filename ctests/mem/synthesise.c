@@ -2,7 +2,7 @@
 // synthesise RANK SAMPLES [OBJECTS] >FILE: a sample file, as if from hardware, with known shares.
 // Of every ten samples, `grid` has six, `table` three and the OBJECTS others one. Rank 1 has no
 // `table`, and gives those to `grid`. With STORE_PERIOD set, the samples of `table`, and those of
-// `grid` from L2, are stores of that period.
+// `grid` from L2, are stores of that period. With THREADS set, all are time samples of that many.
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -19,7 +19,7 @@ enum {
 };
 
 static struct writer writer;
-static uint64_t store_period;
+static uint64_t store_period, threads;
 
 #define PUT(...) writer_put(&writer, &(struct record){ __VA_ARGS__ })
 
@@ -75,7 +75,21 @@ static struct sample_record sample_at(uint64_t rank, uint64_t index, uint64_t co
 		sample.tlb = EVFIT_TLB_MISS;
 		sample.period = store_period;
 	}
+	if (threads) {
+		sample.source = EVFIT_SOURCE_TIME;
+		sample.period = 1000000;
+		sample.thread = index % threads;
+		sample.time = sample.period * index / threads;
+		sample.address += 4096 * index;
+	}
 	return sample;
+}
+
+static uint64_t setting(const char *name)
+{
+	const char *text = getenv(name);
+
+	return text ? strtoull(text, NULL, 10) : 0;
 }
 
 int main(int argc, char **argv)
@@ -84,9 +98,9 @@ int main(int argc, char **argv)
 		return 2;
 	const uint64_t rank = strtoull(argv[1], NULL, 10), count = strtoull(argv[2], NULL, 10);
 	const uint64_t others = argc > 3 ? strtoull(argv[3], NULL, 10) : 1;
-	const char *period = getenv("STORE_PERIOD");
 
-	store_period = period ? strtoull(period, NULL, 10) : 0;
+	store_period = setting("STORE_PERIOD");
+	threads = setting("THREADS");
 	writer_start(&writer, STDOUT_FILENO);
 	PUT(RECORD_RUN, .run = { 1700000000000000000 + rank, 1, rank, 100000, "0.1.0", "node",
 				 "./app <in", "Made-up samples", "Sees nothing real." });

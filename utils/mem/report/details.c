@@ -146,7 +146,8 @@ static void add_ranks(struct entry *entry, const struct profile *profile,
 			     rank_label(&spread.busiest->run).text));
 }
 
-static void add_nodes(struct entry *entry, const struct object *object)
+static void add_placement(struct entry *entry, const struct profile *profile,
+			  const struct object *object)
 {
 	double touches = 0;
 
@@ -155,13 +156,15 @@ static void add_nodes(struct entry *entry, const struct object *object)
 			 format_text("is for memory on another node than the thread's"));
 	for (size_t i = 0; i < object->first_threads.count; i++)
 		touches += (double)object->first_threads.items[i].tally.first_touches;
-	if (touches == 0)
+	if (touches == 0 || !is_ranking(profile))
 		return;
 	const struct part *thread = &object->first_threads.items[0];
 	const struct part *place = &object->first_places.items[0];
 
-	add_item(entry, "first touch", percent((double)thread->tally.first_touches, touches),
-		 format_text("by thread %" PRIuPTR, thread->number));
+	if (profile->has_nodes)
+		add_item(entry, "first touch",
+			 percent((double)thread->tally.first_touches, touches),
+			 format_text("by thread %" PRIuPTR, thread->number));
 	add_item(entry, "first touch", percent((double)place->tally.first_touches, touches),
 		 format_text("in %s", place->place->label));
 }
@@ -217,7 +220,7 @@ struct entry describe_object(const struct profile *profile, const struct object 
 		add_accesses(&entry, object);
 	add_levels(&entry, object);
 	add_threads(&entry, object);
-	add_nodes(&entry, object);
+	add_placement(&entry, profile, object);
 	if (profile->inputs.count > 1)
 		add_ranks(&entry, profile, object);
 	return entry;

@@ -72,8 +72,8 @@ struct object {
 	uint64_t first_element;
 	ARRAY(struct field_weight) fields; /* heaviest first */
 
-	/* With several nodes. First touches count here even if they came before the phase. */
 	double local_weight, remote_weight;
+	/* First touches count here even if they came before the phase. */
 	struct parts first_threads, first_places;
 
 	struct heat_map *heat_map; /* may be NULL */
@@ -83,7 +83,8 @@ struct object {
 struct region {
 	struct tally tally;
 	const char *path; /* as "outer/inner" */
-	struct region *parent, *same_as;
+	struct region *parent;
+	struct region *in_workers; /* what a worker thread means by this path; NULL for this one */
 	struct parts objects;
 };
 

@@ -26,7 +26,10 @@ enum {
 
 	SHORTEST_LINE = 16,
 	LONGEST_LINE = 256,
-	RECENT_BITS = 14,
+	/* Only the last few samples of each thread matter, and a small table stays in the cache. */
+	LEAST_RECENT_BITS = 9,
+	MOST_RECENT_BITS = 14,
+	RECENT_LINES_A_THREAD = 64,
 };
 
 struct thread {
@@ -51,10 +54,10 @@ struct recent_line {
 
 struct contention {
 	const struct input *input;
-	int line_bits;
+	int line_bits, recent_bits;
 	uint64_t period; /* of the latest time sample */
 	struct table threads, lines, accesses;
-	struct recent_line recent[1 << RECENT_BITS];
+	struct recent_line recent[1 << MOST_RECENT_BITS];
 };
 
 struct contention *contention_begin(const struct input *input)
@@ -63,6 +66,7 @@ struct contention *contention_begin(const struct input *input)
 	const uint64_t size = MIN(MAX(input->machine.cache_line, SHORTEST_LINE), LONGEST_LINE);
 
 	contention->input = input;
+	contention->recent_bits = LEAST_RECENT_BITS;
 	contention->line_bits = 63 - __builtin_clzll(size);
 	return contention;
 }
@@ -80,6 +84,8 @@ static const struct thread *follow_thread(struct contention *contention,
 {
 	struct thread *thread = thread_of(contention, sample->pid, sample->thread);
 
+	if (contention->threads.count * RECENT_LINES_A_THREAD >> contention->recent_bits)
+		contention->recent_bits = MIN(contention->recent_bits + 1, MOST_RECENT_BITS);
 	if (thread->weight == 0 || sample->time - thread->last_time > sample->period * 3 / 2)
 		thread->running_since = sample->time;
 	thread->last_time = sample->time;
@@ -93,7 +99,7 @@ static struct recent_line *recent_line_of(struct contention *contention,
 {
 	const uint64_t number = sample->address >> contention->line_bits;
 	const uint64_t hash = (number + (sample->pid << 40)) * 0x9e3779b97f4a7c15;
-	struct recent_line *recent = &contention->recent[hash >> (64 - RECENT_BITS)];
+	struct recent_line *recent = &contention->recent[hash >> (64 - contention->recent_bits)];
 
 	if (recent->number == number && recent->pid == sample->pid)
 		return recent;

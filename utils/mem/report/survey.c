@@ -275,41 +275,17 @@ void survey_input(struct profile *profile, struct input *input, struct progress 
 	free(survey.types.items);
 }
 
-static bool ends_with_region(const char *path, const char *name)
-{
-	const size_t length = strlen(path), tail = strlen(name);
-
-	return length > tail && path[length - tail - 1] == '/' &&
-	       strcmp(path + length - tail, name) == 0;
-}
-
-static struct region *only_whole_path(const struct profile *profile, struct region *region)
-{
-	struct region *found = region;
-
-	for (size_t i = 0; i < profile->regions.count; i++) {
-		struct region *other = profile->regions.items[i];
-
-		if (!other->parent || !ends_with_region(other->path, region->path))
-			continue;
-		if (found != region)
-			return region;
-		found = other;
-	}
-	return found;
-}
-
 void survey_join_regions(struct profile *profile)
 {
-	for (size_t i = 0; i < profile->inputs.count; i++) {
-		const struct input *input = &profile->inputs.items[i];
+	for (size_t i = 0; i < profile->regions.count; i++) {
+		struct region *whole = profile->regions.items[i];
 
-		for (size_t number = 0; number < input->regions.count; number++) {
-			struct region **region = &input->regions.items[number];
+		for (const char *at = whole->path; whole->parent && (at = strchr(at, '/'));) {
+			at++;
+			struct region *tail = region_named(profile, at, strlen(at));
 
-			if (!(*region)->same_as)
-				(*region)->same_as = only_whole_path(profile, *region);
-			*region = (*region)->same_as;
+			/* If several paths end so, none of them can be chosen. */
+			tail->in_workers = tail->in_workers ? tail : whole;
 		}
 	}
 }

@@ -48,14 +48,23 @@ static bool has_level(const struct sample_record *sample)
 
 static bool has_latency(const struct sample_record *sample)
 {
-	return sample->latency < EVFIT_UNKNOWN_32;
+	return sample->latency < EVFIT_UNKNOWN_32 && measure_of(sample) != MEASURE_STORES;
+}
+
+/* Intel's stores have a latency from Sapphire Rapids on. Neither it nor their TLB bit is a load's.
+ */
+static bool has_tlb_result(const struct sample_record *sample)
+{
+	if (measure_of(sample) == MEASURE_STORES && sample->latency != MISSING)
+		return false;
+	return sample->tlb == EVFIT_TLB_HIT || sample->tlb == EVFIT_TLB_MISS;
 }
 
 static void add_results(struct traits *traits, const struct sample_record *sample, double amount)
 {
-	if (sample->tlb == EVFIT_TLB_HIT)
+	if (has_tlb_result(sample) && sample->tlb == EVFIT_TLB_HIT)
 		traits->tlb_hits += amount;
-	if (sample->tlb == EVFIT_TLB_MISS)
+	if (has_tlb_result(sample) && sample->tlb == EVFIT_TLB_MISS)
 		traits->tlb_misses += amount;
 	if (has_level(sample))
 		traits->levels[sample->level] += amount;
@@ -67,25 +76,28 @@ static void add_results(struct traits *traits, const struct sample_record *sampl
 		traits->contended += amount;
 }
 
-/* Intel's stores give results only where they are all that was sampled. */
 static void add_hardware(struct profile *profile, struct object *object,
 			 const struct sample_record *sample)
 {
-	if (measure_of(sample) == MEASURE_STORES && profile->measure != MEASURE_STORES) {
-		object->store_events += (double)period_of(sample);
-		profile->store_events += (double)period_of(sample);
-		/* JSON gives the stores beside the loads, in the same way. */
-		if (profile->measure == MEASURE_LOADS) {
-			add_access(&object->counted, sample, 1);
-			add_access(&object->weighed, sample, (double)period_of(sample));
-		}
-		return;
-	}
 	add_results(&object->counted, sample, 1);
 	add_results(&object->weighed, sample, (double)period_of(sample));
 	profile->has_levels |= has_level(sample);
 	profile->has_latency |= has_latency(sample);
-	profile->has_tlb_results |= sample->tlb == EVFIT_TLB_HIT || sample->tlb == EVFIT_TLB_MISS;
+	profile->has_tlb_results |= has_tlb_result(sample);
+}
+
+/* Intel's stores, where something else ranks. */
+static void add_store_apart(struct profile *profile, struct object *object,
+			    const struct sample_record *sample)
+{
+	const double weight = (double)period_of(sample);
+
+	object->store_events += weight;
+	profile->store_events += weight;
+	if (profile->measure == MEASURE_LOADS) {
+		object->counted.stores++;
+		object->weighed.stores += weight;
+	}
 }
 
 static void add_ranked(struct profile *profile, struct object *object,
@@ -126,9 +138,14 @@ static void add_to_object(struct profile *profile, const struct input *input, st
 }
 
 /* `object` is NULL for time that no access explains. */
-static void add_to_regions(struct profile *profile, struct region *region,
-			   const struct object *object, const struct tally *tally)
+static void add_to_regions(struct profile *profile, const struct input *input,
+			   const struct sample_record *sample, const struct object *object,
+			   const struct tally *tally)
 {
+	struct region *region = input->regions.items[sample->region - 1];
+
+	if (sample->thread && region->in_workers)
+		region = region->in_workers;
 	for (; region; region = region->parent) {
 		tally_add(&region->tally, tally);
 		if (object)
@@ -151,13 +168,15 @@ static void add_sample(struct profile *profile, struct input *input,
 		tally_add(&profile->unexplained, &tally);
 	} else {
 		add_to_object(profile, input, object, sample, &tally);
-		if (measure >= MEASURE_STORES && measure <= MEASURE_ACCESSES)
+		if (measure == MEASURE_STORES && !tally.samples)
+			add_store_apart(profile, object, sample);
+		else if (measure >= MEASURE_STORES && measure <= MEASURE_ACCESSES)
 			add_hardware(profile, object, sample);
 	}
 	tally_add(&input->tally, &tally);
 	tally_add(&input->places.items[sample->place]->tally, &tally);
 	if (sample->region && tally.samples)
-		add_to_regions(profile, input->regions.items[sample->region - 1], object, &tally);
+		add_to_regions(profile, input, sample, object, &tally);
 }
 
 /* The first touch puts a page on the toucher's node. */
@@ -178,7 +197,7 @@ void weigh_input(struct profile *profile, struct input *input, struct progress *
 	struct samples samples = samples_open(input, progress);
 
 	for (const struct sample_record *sample; (sample = samples_next(&samples));) {
-		if (input->machine.nodes > 1 && is_first_touch(sample))
+		if (is_first_touch(sample))
 			add_placement(profile, input, sample);
 		if (!in_phase(&profile->phase, sample->time))
 			continue;
