@@ -43,7 +43,6 @@ static void write_output(void)
 static void enter_child(void)
 {
 	logs_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-	high_level_forget_sets();
 	if (!own_log) {
 		logs = NULL;
 		return;
@@ -86,7 +85,7 @@ __attribute__((noinline)) static int open_log(void)
 	pthread_once(&once, start);
 	if (start_result != PAPI_OK)
 		return PAPI_EMISC;
-	own_log = calloc(1, sizeof(*own_log));
+	own_log = calloc(1, sizeof(*own_log) + events.count * sizeof(int64_t));
 	if (!own_log)
 		return PAPI_ENOMEM;
 	own_log->thread = _papi_gettid();
@@ -189,7 +188,7 @@ int PAPI_hl_region_begin(const char *region)
 		return PAPI_ENOMEM;
 	_papi_hl_events_running = 1;
 	if (events.through_papi)
-		high_level_read_sets();
+		high_level_read_sets(own_log->set_values);
 	if (evfit_region_begin(region) != EVFIT_OK)
 		lose(call);
 	read_clocks(call->values);
@@ -221,7 +220,7 @@ int PAPI_hl_read(const char *region)
 		return PAPI_ENOMEM;
 	read_clocks_since(call, read->values);
 	if (events.through_papi)
-		high_level_read_sets();
+		high_level_read_sets(own_log->set_values);
 	if (evfit_region_read(region, read->values + VALUE_EVENTS, events.value_count) != EVFIT_OK)
 		lose(call);
 	read->next = call->reads;
@@ -251,7 +250,7 @@ int PAPI_hl_region_end(const char *region)
 		return own_log ? PAPI_EINVAL : PAPI_EMISC;
 	read_clocks_since(call, call->values);
 	if (events.through_papi)
-		high_level_read_sets();
+		high_level_read_sets(own_log->set_values);
 	if (evfit_region_end_read(region, call->values + VALUE_EVENTS, events.value_count))
 		lose(call);
 	put_reads_in_order(call);

@@ -40,6 +40,7 @@ struct call_log {
 	struct call *open; /* the innermost */
 	void *names;	   /* for tsearch() */
 	char *spare, *spare_end;
+	int64_t set_values[]; /* for high_level_read_sets() */
 };
 
 /* Settles where the file will be, and moves the directory of an earlier run aside. */

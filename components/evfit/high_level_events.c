@@ -19,11 +19,11 @@ struct component_set {
 	int handle;
 	bool exists, running;
 	int result; /* of the last read */
-	long long *values;
 };
 
 static struct high_level_events *chosen;
 static _Thread_local struct component_set sets[PAPI_NUM_COMP];
+static _Thread_local const int64_t *last_read; /* for each event */
 
 void high_level_warn(const char *format, ...)
 {
@@ -65,43 +65,42 @@ static int start_set(int component)
 	for (size_t i = 0; !is_filled && result == PAPI_OK && i < chosen->count; i++)
 		if (chosen->event[i].through_papi && chosen->event[i].component_index == component)
 			result = add_to_set(&chosen->event[i]);
-	if (!set->values)
-		set->values = calloc(chosen->count, sizeof(*set->values));
 	if (result == PAPI_OK)
-		result = set->values ? PAPI_start(set->handle) : PAPI_ENOMEM;
+		result = PAPI_start(set->handle);
 	set->running = result == PAPI_OK;
 	if (!set->running && set->exists && PAPI_cleanup_eventset(set->handle) == PAPI_OK)
 		set->exists = PAPI_destroy_eventset(&set->handle) != PAPI_OK;
 	return result;
 }
 
-void high_level_read_sets(void)
+static void read_set(int component, int64_t *values)
 {
-	for (size_t i = 0; i < chosen->count; i++) {
-		const struct high_level_event *event = &chosen->event[i];
-		struct component_set *set = &sets[event->component_index];
+	struct component_set *set = &sets[component];
+	long long counts[chosen->count];
 
-		if (!event->through_papi || event->position > 0)
-			continue;
-		set->result = set->running ? PAPI_OK : start_set(event->component_index);
-		if (set->result == PAPI_OK)
-			set->result = PAPI_read(set->handle, set->values);
-	}
+	set->result = set->running ? PAPI_OK : start_set(component);
+	if (set->result == PAPI_OK)
+		set->result = PAPI_read(set->handle, counts);
+	for (size_t i = 0; set->result == PAPI_OK && i < chosen->count; i++)
+		if (chosen->event[i].through_papi && chosen->event[i].component_index == component)
+			values[i] = counts[chosen->event[i].position];
+}
+
+void high_level_read_sets(int64_t *values)
+{
+	for (size_t i = 0; i < chosen->count; i++)
+		if (chosen->event[i].through_papi && chosen->event[i].position == 0)
+			read_set(chosen->event[i].component_index, values);
+	last_read = values;
 }
 
 void high_level_stop_sets(void)
 {
 	for (int i = 0; i < PAPI_NUM_COMP; i++) {
 		if (sets[i].running)
-			PAPI_stop(sets[i].handle, sets[i].values);
+			PAPI_stop(sets[i].handle, NULL);
 		sets[i].running = false;
 	}
-}
-
-void high_level_forget_sets(void)
-{
-	for (int i = 0; i < PAPI_NUM_COMP; i++)
-		sets[i].exists = sets[i].running = false;
 }
 
 static int give_value(void *argument, int64_t *value)
@@ -111,7 +110,7 @@ static int give_value(void *argument, int64_t *value)
 
 	if (!set->running || set->result != PAPI_OK)
 		return -1;
-	*value = set->values[event->position];
+	*value = last_read[(uintptr_t)argument];
 	return 0;
 }
 

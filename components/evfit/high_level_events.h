@@ -27,11 +27,12 @@ struct high_level_events {
 /* Once, after PAPI_library_init(). It says why it leaves an event out. */
 void high_level_choose_events(struct high_level_events *events);
 
-/* Reads the calling thread's sets for the next call of libevfit, and starts them if need be. */
-void high_level_read_sets(void);
+/*
+ * Reads the calling thread's sets, and starts them if need be. `values` has room for each event,
+ * and must last: the next call of libevfit takes them from there.
+ */
+void high_level_read_sets(int64_t *values);
 void high_level_stop_sets(void);
-/* In a forked child. */
-void high_level_forget_sets(void);
 
 /* One line on standard error, from one rank of a job, unless EVFIT_VERBOSE is 0. */
 void high_level_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));

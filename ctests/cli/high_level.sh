@@ -49,6 +49,10 @@ with minor-faults,page-faults=instant nested
 check 'an instant event has its value, and not its rise' wrote \
 	'.event_definitions["page-faults"].type == "instant" and (calls[1] |
 	(.["page-faults"] | tonumber) >= 8500 and (.["minor-faults"] | tonumber | pages(2500)))'
+with io:::wchar,page-faults,io:::syscw fork
+if says 'not counting io'; then skip 'there is no component io'; fi
+check "other components' events are read too, also in a forked child" never_says . and wrote \
+	'calls[0] | [.["io:::wchar", "io:::syscw"]] == ["0", "0"] and (.["page-faults"] | tonumber) >= 1000'
 with page-faults mixed
 check 'reads are kept in order, and the low-level API can run between regions' exits 0 and wrote \
 	'(calls[0]["page-faults"] | map_values(tonumber) | (.read_1 | pages(1000)) and

@@ -225,10 +225,12 @@ static int read_others(struct thread *thread)
 	for (size_t i = 0; plan.has_readers && i < plan.event_count; i++) {
 		const struct planned_event *event = &plan.events[i];
 
-		if (event->reader &&
-		    event->reader(event->argument, thread->now + reading_offset(i)))
-			status = evfit_refuse(EVFIT_ESYSTEM, "leave the event out",
-					      "%.100s could not be read", event->name);
+		if (!event->reader ||
+		    event->reader(event->argument, thread->now + reading_offset(i)) == 0)
+			continue;
+		evfit_refuse(EVFIT_ENOTCOUNTED, "leave the event out", "%.100s could not be read",
+			     event->name);
+		thread->gaps = gaps_of_both(thread->gaps, (struct gaps){ true, event_bit(i) });
 	}
 	if (plan.user_time && getrusage(RUSAGE_THREAD, &usage) == 0)
 		thread->now[READING_USER_NANOSECONDS] =
@@ -242,6 +244,7 @@ int thread_read(struct thread *thread, enum edge edge)
 	int status = thread->counting ? EVFIT_OK : start_counting(thread);
 	struct timespec time;
 
+	thread->gaps = (struct gaps){ .any = false };
 	if (status == EVFIT_OK && edge == AT_BEGIN)
 		status = read_others(thread);
 	if (status == EVFIT_OK)
@@ -251,7 +254,8 @@ int thread_read(struct thread *thread, enum edge edge)
 	thread->now[READING_NANOSECONDS] = time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
 	if (status == EVFIT_OK && edge == AT_END)
 		status = read_others(thread);
-	thread->gaps = gaps_of_both(thread->own.gaps, thread->node.gaps);
+	thread->gaps =
+		gaps_of_both(thread->gaps, gaps_of_both(thread->own.gaps, thread->node.gaps));
 	return status;
 }
 
