@@ -32,6 +32,9 @@ measure -e page-faults ./marked evfit calls 20000
 check 'every call is counted' shows 'region("tiny").calls == 20000'
 run "$EVFIT" run -e page-faults --report r ./marked evfit calls 20000
 check 'and memory does not grow with them' prints '^0$'
+run "$EVFIT" run -e page-faults --report r ./marked evfit calls 7
+report
+check 'a second run is not added to the first' shows 'region("tiny").calls == 7'
 
 measure -e page-faults ./marked evfit openmp
 check "threads' regions add up, under the main thread's, with their imbalance" shows \

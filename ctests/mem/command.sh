@@ -81,6 +81,10 @@ check 'there is no third' exits 1 and says 'no run 3'
 for rank in 0 1 1 0; do with_rank nameless PMI_RANK=$rank SLURM_PROCID=0; done
 report_on nameless
 check 'a rank that comes again starts a new run' holds '[.files[].rank] == [0, 1]' and prints 'run 2 of the 2'
+run env PMI_RANK=0 "$EVFIT" mem -o lost true first
+for rank in 1 0; do run env PMI_RANK=$rank "$EVFIT" mem -o lost true second; done
+report_on lost
+check 'a run that lost a rank takes none from the next' holds '[.files[].command] == ["true second", "true second"]'
 with_rank serial SLURM_PROCID=../x
 with_rank serial
 report_on serial

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* Finds the files in a directory, and which of them belong to one run. */
+/* Finds the files in a directory, and chooses those of one run. */
 #include "directory.h"
 
 #include <dirent.h>
@@ -7,23 +7,19 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "commands.h"
 #include "mem/labels.h"
 #include "message.h"
 #include "reader.h"
+#include "runs.h"
 
 enum {
-	OTHER_RUNS_NAMED = 5
+	OTHER_RUNS_NAMED = 5,
+	END_RECORD_MAX = 64,
 };
-
-struct found {
-	const char *path, *command;
-	uint64_t started, job, rank;
-	size_t run;
-};
-
-typedef ARRAY(struct found) found_files;
 
 /* Reports are often saved next to their samples. */
 static int may_be_input(const struct dirent *entry)
@@ -32,75 +28,92 @@ static int may_be_input(const struct dirent *entry)
 	       fnmatch("*.html", entry->d_name, 0) != 0;
 }
 
-static void peek(found_files *files, struct profile *profile, const char *path)
+/* In nanoseconds since 1970, and no earlier than `start`. */
+static uint64_t last_change(const char *path, uint64_t start)
+{
+	struct stat status;
+
+	if (stat(path, &status) != 0)
+		return start;
+
+	const uint64_t time =
+		(uint64_t)status.st_mtim.tv_sec * 1000000000 + (uint64_t)status.st_mtim.tv_nsec;
+
+	return time > start ? time : start;
+}
+
+/* Looks for the end record among the last bytes, since a copy of the file has lost its date. */
+static bool find_end(int fd, struct end_record *end)
+{
+	uint8_t tail[END_RECORD_MAX];
+	const off_t file_size = lseek(fd, 0, SEEK_END);
+	const size_t size = file_size < (off_t)sizeof(tail) ? (size_t)file_size : sizeof(tail);
+
+	if (file_size < 0 || pread(fd, tail, size, file_size - (off_t)size) != (ssize_t)size)
+		return false;
+	for (size_t at = 0; at + RECORD_HEAD_SIZE < size; at++) {
+		const size_t body = size - at - RECORD_HEAD_SIZE;
+		struct record record = { .type = RECORD_END };
+
+		if (tail[at] == RECORD_END && tail[at + 1] == body && !tail[at + 2] &&
+		    decode_record(&record, tail + at + RECORD_HEAD_SIZE, body)) {
+			*end = record.end;
+			return true;
+		}
+	}
+	return false;
+}
+
+static void add_sample_file(run_files *files, struct profile *profile, const char *path)
 {
 	struct reader *reader = reader_open(path);
 	struct record record;
+	struct end_record end;
 
-	if (reader_next(reader, &record))
-		*APPEND(files) = (struct found){
-			table_intern(&profile->texts, path),
-			table_intern(&profile->texts, record.run.command),
-			record.run.started,
-			record.run.job,
-			record.run.rank,
-			0,
+	if (reader_next(reader, &record)) {
+		const uint64_t started = record.run.started;
+
+		*APPEND(files) = (struct run_file){
+			.path = table_intern(&profile->texts, path),
+			.command = table_intern(&profile->texts, record.run.command),
+			.has_samples = true,
+			.started = started,
+			.ended = find_end(reader->fd, &end) ? started + end.duration
+							    : last_change(path, started),
+			.job = record.run.job,
+			.rank = record.run.rank,
+			.launch = started,
 		};
-	else
+	} else {
 		profile_add_problem(profile, path, reader->problem);
+	}
 	reader_close(reader);
 }
 
-static int compare_starts(const void *left, const void *right)
+static void add_run_report(run_files *files, struct profile *profile, struct counts *counts,
+			   const char *path)
 {
-	const struct found *a = left, *b = right;
+	struct run_report_header header;
 
-	return a->started != b->started ? ORDER(a->started, b->started) : strcmp(a->path, b->path);
-}
-
-static int compare_ranks(const void *left, const void *right)
-{
-	const struct found *a = left, *b = right;
-
-	if (a->run != b->run)
-		return ORDER(a->run, b->run);
-	return a->rank != b->rank ? ORDER(a->rank, b->rank) : compare_starts(a, b);
-}
-
-/*
- * A file without a rank is a run by itself. A job may run evfit several times, and some launchers
- * do not name their jobs, so each rank's nth file goes to its job's nth run. Returns how many.
- */
-static size_t number_runs(found_files *files)
-{
-	struct table repeats = { 0 }, runs = { 0 };
-	size_t count = 0;
-
-	SORT(files, compare_starts);
-	for (size_t i = 0; i < files->count; i++) {
-		struct found *file = &files->items[i];
-
-		if (file->rank == MISSING) {
-			file->run = ++count;
-			continue;
-		}
-		const uint64_t rank_key[] = { file->job, file->rank };
-		uint64_t *repeat =
-			table_get(&repeats, rank_key, sizeof(rank_key), sizeof(*repeat), NULL);
-		const uint64_t run_key[] = { file->job, ++*repeat };
-		size_t *run = table_get(&runs, run_key, sizeof(run_key), sizeof(*run), NULL);
-
-		if (!*run)
-			*run = ++count;
-		file->run = *run;
+	if (!peek_run_report(profile, path, &header))
+		return;
+	/* A report of evfit 0.1 does not say when it ran, so it is shown with every run. */
+	if (!header.started) {
+		counts_add_file(counts, profile, path);
+		return;
 	}
-	table_free(&repeats);
-	table_free(&runs);
-	SORT(files, compare_ranks);
-	return count;
+	*APPEND(files) = (struct run_file){
+		.path = table_intern(&profile->texts, path),
+		.command = header.command,
+		.started = header.started,
+		.ended = last_change(path, header.started),
+		.job = header.job,
+		.rank = header.rank,
+		.launch = header.run,
+	};
 }
 
-static void note_runs(struct profile *profile, const found_files *files, size_t run, size_t runs)
+static void note_runs(struct profile *profile, const run_files *files, size_t run, size_t runs)
 {
 	char *text = run == ALL_RUNS
 			     ? format_text("All %zu runs in the directory are merged.", runs)
@@ -111,7 +124,7 @@ static void note_runs(struct profile *profile, const found_files *files, size_t 
 	profile_add_note(profile, text);
 	free(text);
 	for (size_t i = 0; i < files->count; i++) {
-		const struct found *file = &files->items[i];
+		const struct run_file *file = &files->items[i];
 
 		if (file->run == run || file->run + OTHER_RUNS_NAMED < runs ||
 		    (i > 0 && file[-1].run == file->run))
@@ -123,8 +136,8 @@ static void note_runs(struct profile *profile, const found_files *files, size_t 
 	}
 }
 
-static int choose_run(found_files *files, const char *directory, size_t run,
-		      struct profile *profile)
+static int choose_run(run_files *files, const char *directory, size_t run, struct profile *profile,
+		      struct counts *counts)
 {
 	const size_t runs = number_runs(files);
 
@@ -133,8 +146,14 @@ static int choose_run(found_files *files, const char *directory, size_t run,
 	if (run != ALL_RUNS && run > runs)
 		return failure("%s has no run %zu: it holds %zu", directory, run, runs);
 	for (size_t i = 0; i < files->count; i++) {
-		if (run == ALL_RUNS || files->items[i].run == run)
-			profile_add_input(profile, files->items[i].path);
+		const struct run_file *file = &files->items[i];
+
+		if (run != ALL_RUNS && file->run != run)
+			continue;
+		if (file->has_samples)
+			profile_add_input(profile, file->path);
+		else
+			counts_add_file(counts, profile, file->path);
 	}
 	if (runs > 1)
 		note_runs(profile, files, run, runs);
@@ -144,7 +163,7 @@ static int choose_run(found_files *files, const char *directory, size_t run,
 int scan_directory(const char *directory, size_t run, struct profile *profile,
 		   struct counts *counts)
 {
-	found_files files = { 0 };
+	run_files files = { 0 };
 	struct dirent **entries;
 	const int count = scandir(directory, &entries, may_be_input, versionsort);
 
@@ -154,15 +173,15 @@ int scan_directory(const char *directory, size_t run, struct profile *profile,
 		char *path = format_text("%s/%s", directory, entries[i]->d_name);
 
 		if (fnmatch("*.json", path, 0) == 0)
-			counts_add_file(counts, profile, path);
+			add_run_report(&files, profile, counts, path);
 		else
-			peek(&files, profile, path);
+			add_sample_file(&files, profile, path);
 		free(path);
 		free(entries[i]);
 	}
 	free(entries);
 
-	const int status = choose_run(&files, directory, run, profile);
+	const int status = choose_run(&files, directory, run, profile, counts);
 
 	free(files.items);
 	return status;
