@@ -69,6 +69,7 @@ include ctests/sim/local.mk
 include ctests/cli/local.mk
 include ctests/mem/local.mk
 include ctests/guest/local.mk
+include ctests/mem/heap.mk
 include ctests/papi/local.mk
 include ctests/bench/local.mk
 include ctests/fuzz/local.mk

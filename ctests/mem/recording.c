@@ -335,7 +335,7 @@ static void ranges_agree_with_a_flat_array(void)
 	ranges_clear(&ranges);
 }
 
-static void compare_blocks(const struct blocks *blocks, const uint32_t *owners, uint64_t count)
+static void compare_blocks(struct blocks *blocks, const uint32_t *owners, uint64_t count)
 {
 	for (uint64_t at = 0; at < count; at++) {
 		const struct block *block = blocks_last(blocks, 2 * at, 2 * at + 2);

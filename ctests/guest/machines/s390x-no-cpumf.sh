@@ -10,6 +10,7 @@ suite live/multiplex the_timer_is_refused_without_cycles
 suite live/names raw_and_cache_events_blame_the_missing_pmu
 suite live/sampler without_hardware_only_faults_are_offered
 suite mem/files
+suite mem/call_stacks
 suite mem/recording
 suite mem/in_guest
 for program in /ctests/unit/*; do suite "$program"; done

@@ -24,6 +24,7 @@ static _Atomic uint64_t generation;
 
 struct walk {
 	struct call_stack *stack;
+	uintptr_t caller;
 	size_t steps;
 	uint64_t filter[4]; /* has the bit of each of `functions` */
 	uint32_t functions[HEAP_FRAMES];
@@ -97,8 +98,7 @@ static inline bool add_frame(struct walk *walk, uintptr_t code, uint32_t functio
 	struct call_stack *stack = walk->stack;
 
 	/* The walk begins in this library. */
-	if ((stack->depth || code == stack->fingerprint.origin.caller) &&
-	    !is_recursion(walk, function)) {
+	if ((stack->depth || code == walk->caller) && !is_recursion(walk, function)) {
 		walk->functions[stack->depth] = function;
 		stack->frames[stack->depth++] = code;
 		stack->hash = ((stack->hash >> 29 | stack->hash << 35) ^ code) * 0x9e3779b97f4a7c15;
@@ -108,12 +108,12 @@ static inline bool add_frame(struct walk *walk, uintptr_t code, uint32_t functio
 
 static inline void add_to_fingerprint(struct fingerprint *fingerprint, uintptr_t word)
 {
-	const intptr_t offset = (intptr_t)(word - fingerprint->origin.frame);
+	const intptr_t offset = (intptr_t)(word - fingerprint->frame);
 
 	if (fingerprint->count < FINGERPRINT_FRAMES && offset == (int32_t)offset)
 		fingerprint->offsets[fingerprint->count++] = (int32_t)offset;
 	else
-		fingerprint->count = FINGERPRINT_FRAMES + 1;
+		fingerprint->frame = 0;
 }
 
 static inline uintptr_t offset_by(uintptr_t address, int32_t offset)
@@ -176,7 +176,8 @@ static inline void begin(struct walk *walk, struct call_stack *stack, struct ori
 	memset(walk->filter, 0, sizeof(walk->filter));
 	stack->hash = atomic_load_explicit(&generation, memory_order_relaxed);
 	stack->depth = 0;
-	stack->fingerprint.origin = origin;
+	walk->caller = origin.caller;
+	stack->fingerprint.frame = origin.frame;
 	stack->fingerprint.count = 0;
 }
 
@@ -207,9 +208,11 @@ void walk_stack(struct call_stack *stack, struct origin origin)
 	}
 	if (rule.base == BASE_UNUSUAL) {
 		begin(&walk, stack, origin);
-		stack->fingerprint.count = FINGERPRINT_FRAMES + 1;
+		stack->fingerprint.frame = 0;
 		_Unwind_Backtrace(add_unusual_frame, &walk);
 	}
 	if (!stack->depth)
 		add_frame(&walk, origin.caller, 0);
+	if (stack->fingerprint.frame)
+		stack->fingerprint.sum = sum_of(&stack->fingerprint, origin);
 }

@@ -23,9 +23,9 @@ struct origin {
 
 /* Recognises a stack without walking it, by the words that hold its return addresses. */
 struct fingerprint {
-	struct origin origin;
+	uintptr_t frame; /* the origin's; 0 if the stack is too deep or unusual */
 	uint64_t sum;
-	uint32_t count; /* above FINGERPRINT_FRAMES if it cannot */
+	uint32_t count;
 	int32_t offsets[FINGERPRINT_FRAMES];
 };
 
@@ -34,7 +34,7 @@ struct call_stack {
 	size_t depth;
 	/* Return addresses, innermost first. A recursive function is there once. */
 	uint64_t frames[HEAP_FRAMES];
-	struct fingerprint fingerprint; /* without its sum */
+	struct fingerprint fingerprint;
 };
 
 #pragma GCC visibility push(hidden)
@@ -45,22 +45,21 @@ void forget_code(void);
 
 #pragma GCC visibility pop
 
-static inline uint64_t sum_of(const struct fingerprint *fingerprint)
+static inline uint64_t sum_of(const struct fingerprint *fingerprint, struct origin origin)
 {
-	uint64_t sum = 0;
+	uint64_t sum = origin.caller;
 
-	for (uint32_t i = 0; i < fingerprint->count; i++)
+	for (size_t i = fingerprint->count; i > 0; i--)
 		sum = (sum << 23 | sum >> 41) +
-		      *(const uintptr_t *)(fingerprint->origin.frame +
-					   (uintptr_t)(intptr_t)fingerprint->offsets[i]);
+		      *(const uintptr_t *)(origin.frame +
+					   (uintptr_t)(intptr_t)fingerprint->offsets[i - 1]);
 	return sum;
 }
 
 static inline bool has_fingerprint(const struct fingerprint *fingerprint, struct origin origin)
 {
-	return fingerprint->origin.caller == origin.caller &&
-	       fingerprint->origin.frame == origin.frame &&
-	       fingerprint->count <= FINGERPRINT_FRAMES && sum_of(fingerprint) == fingerprint->sum;
+	return __builtin_expect(fingerprint->frame == origin.frame, true) &&
+	       __builtin_expect(sum_of(fingerprint, origin) == fingerprint->sum, true);
 }
 
 #endif

@@ -29,6 +29,9 @@ enum heap_change {
 	HEAP_SITE,
 	HEAP_SITE_NAME,
 
+	/* As the next, but from when the allocator began to fill the block, and only for this
+	 * thread. */
+	HEAP_FILLING,
 	HEAP_ALLOCATED,
 	HEAP_FREED, /* the block that begins at the address */
 	/*
@@ -45,6 +48,7 @@ enum heap_change {
 	HEAP_DEPARTED, /* the payload is the new address and size */
 	HEAP_ARRIVED,  /* with a site it is also a new block, unless it is a file's */
 
+	HEAP_BREAK,	   /* where the area ends that brk() grows */
 	HEAP_STACK,	   /* the payload is 1 for the first thread that the process created */
 	HEAP_THREAD_LOCAL, /* the payload is an address in the module that it belongs to */
 	HEAP_THREAD_ENDED, /* with its stack */

@@ -52,9 +52,7 @@ static inline entry_function *next_of(struct entry_point *entry, uintptr_t calle
                                                                                 \
 		if (entry_##symbol.unfollowed)                                  \
 			return next(a, b, c);                                   \
-		void *block = next(a, b, c);                                    \
-                                                                                \
-		return enter() ? leave_with(block, size, origin) : block;       \
+		return follow_block(next(a, b, c), size, origin);               \
 	}
 
 /* As posix_memalign(). */
@@ -63,8 +61,8 @@ static inline entry_function *next_of(struct entry_point *entry, uintptr_t calle
 	{                                                                       \
 		void *error = next_of(&entry_##symbol, origin.caller)(a, b, c); \
                                                                                 \
-		if (!(int)(uintptr_t)error && enter())                          \
-			leave_with(*(void **)a, c, origin);                     \
+		if (!(int)(uintptr_t)error)                                     \
+			follow_block(*(void **)a, c, origin);                   \
 		return error;                                                   \
 	}
 
@@ -75,7 +73,7 @@ static inline entry_function *next_of(struct entry_point *entry, uintptr_t calle
                                                                                 \
 		if (!enter())                                                   \
 			return next(a, b, c);                                   \
-		const struct resizing old = tracker_before_resize((void *)a);   \
+		const struct resizing old = begin_resizing((void *)a, size);    \
                                                                                 \
 		return leave_resized(old, next(a, b, c), size, origin);         \
 	}

@@ -63,9 +63,18 @@ __attribute__((constructor)) static void start(void)
 		resolve_hooks();
 	is_inside = true;
 	attach();
-	if (hook_state == HOOKS_FOLLOWING)
+	if (hook_state == HOOKS_FOLLOWING) {
+		send_event(
+			(struct heap_event){ .address = (uintptr_t)sbrk(0), .change = HEAP_BREAK },
+			NULL);
 		describe_main_thread();
+	}
 	is_inside = false;
+}
+
+void *follow_block(void *block, size_t size, struct origin origin)
+{
+	return enter() ? leave_with(block, size, origin) : block;
 }
 
 EXPORTED int dlclose(void *handle)

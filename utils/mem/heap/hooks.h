@@ -9,6 +9,11 @@
 
 #define EXPORTED __attribute__((visibility("default")))
 
+enum {
+	SLOW_TO_FILL = 16 * 1024,
+	ALWAYS_FOLLOWED_WHEN_RESIZED = 64 * 1024,
+};
+
 enum hook_state {
 	HOOKS_UNRESOLVED,
 	HOOKS_IDLE, /* there is no channel, or a sanitizer must see the program's own calls */
@@ -25,6 +30,8 @@ extern THREAD_LOCAL bool is_inside;
 void resolve_hooks(void);
 /* Unlike dlsym(), it leaves no error behind. */
 void *find_symbol(void *library, const char *name);
+/* For a block that was allocated outside enter() and leave(). Returns it. */
+void *follow_block(void *block, size_t size, struct origin origin);
 void resolve_allocator(void);
 void describe_main_thread(void);
 
@@ -58,19 +65,37 @@ static inline void *leave_with(void *block, size_t size, struct origin origin)
 	return block;
 }
 
+/* For a call that clears or copies a block, whose time belongs to that block. */
+static inline void begin_filling(size_t size)
+{
+	if (size >= SLOW_TO_FILL)
+		tracker_filling_since = sender_time();
+}
+
+static inline void *leave_filled(void *block, size_t size, struct origin origin)
+{
+	leave_with(block, size, origin);
+	tracker_filling_since = 0;
+	return block;
+}
+
+static inline struct resizing begin_resizing(const void *block, size_t size)
+{
+	const struct resizing old = tracker_before_resize(block);
+
+	begin_filling(size);
+	return old;
+}
+
 /* A buffer that grows in many steps is often kept, so its last step must not be missed. */
 static inline void *leave_resized(struct resizing old, void *block, size_t size,
 				  struct origin origin)
 {
-	enum {
-		ALWAYS_FOLLOWED = 64 * 1024
-	};
-
 	tracker_after_resize(old, block || !size);
-	if (!block || size < ALWAYS_FOLLOWED)
-		return leave_with(block, size, origin);
+	if (!block || size < ALWAYS_FOLLOWED_WHEN_RESIZED)
+		return leave_filled(block, size, origin);
 	tracker_follow(block, size, origin);
-	leave();
+	leave_filled(NULL, 0, origin);
 	return block;
 }
 

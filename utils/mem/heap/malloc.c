@@ -50,10 +50,21 @@ static __attribute__((noinline)) void *follow_malloc(size_t size, struct origin 
 	return enter() ? leave_with(next.malloc(size), size, origin) : next.malloc(size);
 }
 
+static __attribute__((noinline)) void *follow_busy_malloc(size_t size, struct origin origin)
+{
+	void *block = next.malloc(size);
+
+	if (__builtin_expect(is_known_busy(block, size, origin), true))
+		return block;
+	return follow_block(block, size, origin);
+}
+
 EXPORTED void *malloc(size_t size)
 {
 	if (is_passed_over(size, ORIGIN))
 		return next.malloc(size);
+	if (tracker_busy.tick)
+		return follow_busy_malloc(size, ORIGIN);
 	return follow_malloc(size, ORIGIN);
 }
 
@@ -65,17 +76,18 @@ static __attribute__((noinline)) void follow_free(void *block)
 
 EXPORTED void free(void *ptr)
 {
-	if (__builtin_expect(may_be_marked(ptr), false))
-		follow_free(ptr);
-	else
+	if (__builtin_expect(!may_be_marked(ptr), true))
 		next.free(ptr);
+	else
+		follow_free(ptr);
 }
 
 EXPORTED void *calloc(size_t nmemb, size_t size)
 {
-	if (is_passed_over(nmemb * size, ORIGIN))
+	if (is_passed_over(nmemb * size, ORIGIN) || !enter())
 		return next.calloc(nmemb, size);
-	return ALLOCATE(nmemb * size, next.calloc(nmemb, size));
+	begin_filling(nmemb * size);
+	return leave_filled(next.calloc(nmemb, size), nmemb * size, ORIGIN);
 }
 
 EXPORTED void *aligned_alloc(size_t alignment, size_t size)
@@ -114,7 +126,7 @@ EXPORTED void *realloc(void *ptr, size_t size)
 	if ((is_passed_over(size, ORIGIN) && !may_be_marked(ptr)) || !enter())
 		return next.realloc(ptr, size);
 
-	const struct resizing old = tracker_before_resize(ptr);
+	const struct resizing old = begin_resizing(ptr, size);
 
 	return leave_resized(old, next.realloc(ptr, size), size, ORIGIN);
 }

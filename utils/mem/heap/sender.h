@@ -8,6 +8,7 @@
 
 #include "channel.h"
 
+/* Keep these few: under an audit library, the loader has only a small reserve for them. */
 #define THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
 
 #pragma GCC visibility push(hidden)

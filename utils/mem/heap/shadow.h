@@ -46,7 +46,7 @@ static inline _Atomic uint16_t *shadow_of(const void *block)
 	struct shadow_branch *branch = atomic_load_explicit(
 		&shadow_root[(uint16_t)(address >> SHADOW_BRANCH_BITS)], memory_order_relaxed);
 
-	if (!branch)
+	if (__builtin_expect(!branch, false))
 		return NULL;
 	struct shadow_leaf *leaf = atomic_load_explicit(
 		&branch->leaves[(uint16_t)(address >> SHADOW_LEAF_BITS)], memory_order_relaxed);
@@ -58,7 +58,8 @@ static inline bool may_be_marked(const void *block)
 {
 	const _Atomic uint16_t *mark = shadow_of(block);
 
-	return mark && atomic_load_explicit(mark, memory_order_relaxed);
+	return __builtin_expect(mark != NULL, true) &&
+	       __builtin_expect(atomic_load_explicit(mark, memory_order_relaxed) != 0, false);
 }
 
 #endif

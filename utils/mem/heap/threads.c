@@ -81,6 +81,7 @@ static struct heap_event report_thread(uint64_t number)
 
 static void report_end(void *event)
 {
+	tracker_end_thread();
 	send_event(*(struct heap_event *)event, NULL);
 }
 

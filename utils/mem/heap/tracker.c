@@ -2,12 +2,16 @@
 /* Inside the sampled program: chooses the blocks to follow, and reports them. */
 #include "tracker.h"
 
+#include <sys/mman.h>
+
 enum {
 	SMALL_ACCOUNTS = 1 << SMALL_ACCOUNT_BITS,
 	LARGE_ACCOUNTS = 2048,
 	/* For blocks that are followed without asking. */
 	NO_ACCOUNT = SHADOW_ACCOUNTS - 1,
 	KNOWN_SITES = 8192,
+	RECENT_SITES = 17,
+	WALKS_WITHOUT_CACHES = 256,
 
 	/* A followed block costs about 0.3 microseconds in all, so this is under 1% of a CPU. */
 	BLOCKS_A_MILLISECOND = 16,
@@ -34,30 +38,34 @@ struct large_account {
 	struct allowance allowance;
 };
 
-/* A site that has used up its allowance in this tick, and the block that it keeps getting. */
-struct busy_site {
+struct recent_site {
 	uint64_t site;
-	uintptr_t start, end; /* both 0 for none */
-	uint32_t moves;
+	uint32_t tick, pid;
 	struct fingerprint fingerprint;
+};
+
+/* What a thread gets once it allocates a lot. */
+struct caches {
+	struct busy_site busy[HEAP_SCRATCH_BLOCKS];
+	struct recent_site recent[RECENT_SITES];
 };
 
 static const _Atomic uint32_t not_started = UINT32_MAX, not_following = 0;
 
 _Atomic uint32_t tracker_passed_over[SMALL_ACCOUNTS];
 const _Atomic uint32_t *tracker_tick = &not_started;
-THREAD_LOCAL uint32_t tracker_watchful;
+THREAD_LOCAL struct busy_sites tracker_busy;
+THREAD_LOCAL uint64_t tracker_filling_since;
 
 static struct account small_accounts[SMALL_ACCOUNTS];
 static struct large_account large_accounts[LARGE_ACCOUNTS];
 static _Atomic uint64_t known_sites[KNOWN_SITES];
 static size_t min_size;
 
-static THREAD_LOCAL struct {
-	struct allowance small_blocks;
-	uint32_t busy_tick, busy_count;
-	struct busy_site busy[HEAP_SCRATCH_BLOCKS];
-} thread;
+static THREAD_LOCAL struct caches *caches;
+static THREAD_LOCAL uint32_t walks;
+static THREAD_LOCAL bool has_ended;
+static THREAD_LOCAL struct allowance small_allowance;
 
 #define GET(atomic) atomic_load_explicit(&(atomic), memory_order_relaxed)
 #define SET(atomic, value) atomic_store_explicit(&(atomic), value, memory_order_relaxed)
@@ -84,7 +92,7 @@ static uint64_t introduce(const struct call_stack *stack)
 	const uint64_t site = site_number(stack->hash);
 
 	if (*memory_of(site) != site) {
-		send_event((struct heap_event){ .site = site,
+		send_event((struct heap_event){ tracker_filling_since, .site = site,
 						.change = HEAP_SITE,
 						.words = (uint32_t)stack->depth },
 			   stack->frames);
@@ -155,8 +163,9 @@ static bool may_follow(const struct account *account, struct allowance *allowanc
 
 static void set_scratch(struct busy_site *busy, uintptr_t start, uintptr_t end)
 {
-	const uint64_t number = (uint64_t)(busy - thread.busy);
+	const uint64_t number = (uint64_t)(busy - tracker_busy.sites);
 
+	tracker_busy.scratch_blocks += (uint32_t)((end != 0) - (busy->end != 0));
 	busy->start = start;
 	busy->end = end;
 	send_event((struct heap_event){ .address = start,
@@ -169,18 +178,38 @@ static void set_scratch(struct busy_site *busy, uintptr_t start, uintptr_t end)
 
 static void forget_busy_sites(void)
 {
-	for (uint32_t i = 0; i < thread.busy_count; i++) {
-		if (thread.busy[i].end)
-			set_scratch(&thread.busy[i], 0, 0);
+	for (uint32_t i = 0; i < tracker_busy.count; i++) {
+		if (tracker_busy.sites[i].end)
+			set_scratch(&tracker_busy.sites[i], 0, 0);
 	}
-	thread.busy_count = tracker_watchful = 0;
+	tracker_busy.count = tracker_busy.tick = 0;
+}
+
+static bool make_caches(void)
+{
+	if (!caches && !has_ended)
+		caches = map_private(sizeof(*caches));
+	if (caches)
+		tracker_busy.sites = caches->busy;
+	return caches != NULL;
+}
+
+void tracker_end_thread(void)
+{
+	struct caches *own = caches;
+
+	forget_busy_sites();
+	has_ended = true;
+	caches = NULL;
+	if (own)
+		munmap(own, sizeof(*own));
 }
 
 /* evfit will not hear of this block, so it must not take it for a scratch block that was there. */
 static void pass_over(const void *block, size_t size)
 {
-	for (uint32_t i = 0; i < thread.busy_count; i++) {
-		struct busy_site *busy = &thread.busy[i];
+	for (uint32_t i = 0; i < tracker_busy.count; i++) {
+		struct busy_site *busy = &tracker_busy.sites[i];
 
 		if ((uintptr_t)block < busy->end && (uintptr_t)block + size > busy->start)
 			set_scratch(busy, 0, 0);
@@ -201,11 +230,11 @@ static void follow(const void *block, size_t size, uint64_t site, uint32_t numbe
 		if (live > GET(account->most_live))
 			SET(account->most_live, live);
 	}
-	send_event((struct heap_event){ .address = (uintptr_t)block,
-					.size = size,
-					.site = site,
-					.change = HEAP_ALLOCATED },
-		   NULL);
+	if (tracker_filling_since)
+		send_event((struct heap_event){ tracker_filling_since, (uintptr_t)block, size, site,
+						HEAP_FILLING, 0 },
+			   NULL);
+	send_event((struct heap_event){ 0, (uintptr_t)block, size, site, HEAP_ALLOCATED, 0 }, NULL);
 }
 
 void tracker_follow(const void *block, size_t size, struct origin origin)
@@ -214,6 +243,26 @@ void tracker_follow(const void *block, size_t size, struct origin origin)
 		follow(block, size, tracker_site(origin), NO_ACCOUNT);
 	else
 		pass_over(block, size);
+}
+
+/* A loop that builds a list or a matrix comes from a few stacks, which need not be walked again. */
+static uint64_t small_site(uint32_t account, struct origin origin, uint32_t tick)
+{
+	if (!caches && (++walks < WALKS_WITHOUT_CACHES || !make_caches()))
+		return tracker_site(origin);
+
+	struct recent_site *known = &caches->recent[account % RECENT_SITES];
+	struct call_stack stack;
+
+	if (known->tick == tick && known->pid == sender_pid() &&
+	    has_fingerprint(&known->fingerprint, origin))
+		return known->site;
+	walk_stack(&stack, origin);
+	known->site = introduce(&stack);
+	known->tick = tick;
+	known->pid = sender_pid();
+	known->fingerprint = stack.fingerprint;
+	return known->site;
 }
 
 static void allocated_small(const void *block, size_t size, struct origin origin, uint32_t tick)
@@ -226,8 +275,8 @@ static void allocated_small(const void *block, size_t size, struct origin origin
 		pass_over(block, size);
 		if ((size | 15) < min_size)
 			SET(tracker_passed_over[number], tick);
-	} else if (may_follow(account_of(number), &thread.small_blocks, tick)) {
-		follow(block, size, tracker_site(origin), number);
+	} else if (may_follow(account_of(number), &small_allowance, tick)) {
+		follow(block, size, small_site(number, origin, tick), number);
 	} else {
 		pass_over(block, size);
 		SET(tracker_passed_over[number], tick);
@@ -241,9 +290,11 @@ static inline void allocated_by_busy_site(struct busy_site *busy, const void *bl
 	if (start == busy->start && end <= busy->end)
 		return;
 	pass_over(block, size);
-	if (busy->moves < SCRATCH_MOVES) {
-		busy->moves++;
+	if (busy->moves_left) {
+		busy->moves_left--;
 		set_scratch(busy, start, end);
+	} else if (busy->end) {
+		set_scratch(busy, 0, 0);
 	}
 }
 
@@ -252,19 +303,18 @@ static struct busy_site *busy_site_of(const struct call_stack *stack, uint32_t t
 {
 	const uint64_t site = introduce(stack);
 
-	for (uint32_t i = 0; i < thread.busy_count; i++) {
-		if (thread.busy[i].site == site)
-			return &thread.busy[i];
+	for (uint32_t i = 0; i < tracker_busy.count; i++) {
+		if (tracker_busy.sites[i].site == site)
+			return &tracker_busy.sites[i];
 	}
-	if (thread.busy_count == HEAP_SCRATCH_BLOCKS)
+	if (tracker_busy.count == HEAP_SCRATCH_BLOCKS || !make_caches())
 		return NULL;
-	struct busy_site *busy = &thread.busy[thread.busy_count++];
+	struct busy_site *busy = &tracker_busy.sites[tracker_busy.count++];
 
-	*busy = (struct busy_site){ .site = site, .fingerprint = stack->fingerprint };
-	if (busy->fingerprint.count <= FINGERPRINT_FRAMES)
-		busy->fingerprint.sum = sum_of(&busy->fingerprint);
-	thread.busy_tick = tick;
-	tracker_watchful = UINT32_C(1) << 31;
+	*busy = (struct busy_site){ .site = site,
+				    .moves_left = SCRATCH_MOVES,
+				    .fingerprint = stack->fingerprint };
+	tracker_busy.tick = tick;
 	return busy;
 }
 
@@ -275,7 +325,7 @@ static __attribute__((noinline)) void allocated_large(const void *block, size_t 
 
 	walk_stack(&stack, origin);
 
-	const uint64_t owner = (stack.hash ^ (uintptr_t)&thread) * 0x9e3779b97f4a7c15;
+	const uint64_t owner = (stack.hash ^ (uintptr_t)&tracker_busy) * 0x9e3779b97f4a7c15;
 	const uint32_t index = (owner >> 40) % LARGE_ACCOUNTS;
 	struct large_account *large = &large_accounts[index];
 	struct busy_site *busy;
@@ -298,15 +348,15 @@ void tracker_allocated(const void *block, size_t size, struct origin origin)
 {
 	const uint32_t tick = GET(*tracker_tick);
 
-	if (thread.busy_tick != tick && thread.busy_count)
+	if (tracker_busy.tick != tick && tracker_busy.count)
 		forget_busy_sites();
 	if (size <= SMALL_BLOCK) {
 		allocated_small(block, size, origin, tick);
 		return;
 	}
-	for (uint32_t i = 0; i < thread.busy_count; i++) {
-		if (has_fingerprint(&thread.busy[i].fingerprint, origin)) {
-			allocated_by_busy_site(&thread.busy[i], block, size);
+	for (uint32_t i = 0; i < tracker_busy.count; i++) {
+		if (has_fingerprint(&tracker_busy.sites[i].fingerprint, origin)) {
+			allocated_by_busy_site(&tracker_busy.sites[i], block, size);
 			return;
 		}
 	}

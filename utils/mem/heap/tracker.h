@@ -18,13 +18,29 @@ enum {
 	SMALL_ACCOUNT_BITS = 13,
 };
 
+/* A site that has used up its allowance in this tick, and the block that it keeps getting. */
+struct busy_site {
+	uint64_t site;
+	uintptr_t start, end; /* both 0 for none */
+	uint32_t moves_left;
+	struct fingerprint fingerprint;
+};
+
+/* A thread that has some must look at every block, which may take the place of theirs. */
+struct busy_sites {
+	uint32_t tick; /* 0 while there are none */
+	uint32_t count, scratch_blocks;
+	struct busy_site *sites;
+};
+
 #pragma GCC visibility push(hidden)
 
 /* The tick during which each account's blocks are passed over, and the current one. */
 extern _Atomic uint32_t tracker_passed_over[1 << SMALL_ACCOUNT_BITS];
 extern const _Atomic uint32_t *tracker_tick;
-/* Not 0 while the thread has scratch blocks, which any other block may take the place of. */
-extern THREAD_LOCAL uint32_t tracker_watchful;
+extern THREAD_LOCAL struct busy_sites tracker_busy;
+/* When the calloc() or realloc() began that is under way, if that is worth knowing; else 0. */
+extern THREAD_LOCAL uint64_t tracker_filling_since;
 
 /* Nothing here allocates, locks or changes errno. */
 
@@ -35,6 +51,7 @@ void tracker_allocated(const void *block, size_t size, struct origin origin);
 void tracker_follow(const void *block, size_t size, struct origin origin);
 /* Call it before the block is freed. */
 void tracker_freed(const void *block);
+void tracker_end_thread(void);
 /* These return the number for an event's `site`, which evfit has been told of. */
 uint64_t tracker_site(struct origin origin);
 uint64_t tracker_named_site(const char *name);
@@ -59,16 +76,36 @@ static inline uint32_t small_account(size_t size, struct origin origin)
 	return key * 0x9e3779b1 >> (32 - SMALL_ACCOUNT_BITS);
 }
 
-/* If so, the tracker need not hear of the block. */
+/* If so, the tracker need not hear of the block that is to come. */
 static inline bool is_passed_over(size_t size, struct origin origin)
 {
-	return __builtin_expect(
-		size <= SMALL_BLOCK &&
-			atomic_load_explicit(&tracker_passed_over[small_account(size, origin)],
-					     memory_order_relaxed) ==
-				(atomic_load_explicit(tracker_tick, memory_order_relaxed) ^
-				 tracker_watchful),
-		true);
+	if (__builtin_expect(size > SMALL_BLOCK, false))
+		return false;
+
+	const uint32_t tick = atomic_load_explicit(tracker_tick, memory_order_relaxed);
+	const _Atomic uint32_t *passed_over = &tracker_passed_over[small_account(size, origin)];
+
+	return __builtin_expect(atomic_load_explicit(passed_over, memory_order_relaxed) == tick &&
+					!tracker_busy.tick,
+				true);
+}
+
+/* Nor need it if a busy site has got the same block again, or has got too many to tell of. */
+static inline bool is_known_busy(const void *block, size_t size, struct origin origin)
+{
+	const struct busy_site *site = tracker_busy.sites;
+
+	if (__builtin_expect(tracker_busy.tick !=
+				     atomic_load_explicit(tracker_tick, memory_order_relaxed),
+			     false))
+		return false;
+	while (!has_fingerprint(&site->fingerprint, origin)) {
+		if (++site >= tracker_busy.sites + tracker_busy.count)
+			return false;
+	}
+	if (__builtin_expect(site->start == (uintptr_t)block, true))
+		return site->start + size <= site->end;
+	return !site->moves_left && !tracker_busy.scratch_blocks;
 }
 
 #endif

@@ -7,6 +7,7 @@
 
 enum {
 	S390_PAGE = 4096,
+	ALLOCATOR_HEADER = 32,
 	USUAL_CACHE_LINE = 64,
 };
 
@@ -24,6 +25,7 @@ struct thread {
 	bool holds_fault;
 	struct evfit_sample fault;
 	struct code fault_code;
+	struct occupant fault_occupant;
 };
 
 static struct thread *thread_of(struct attribution *attribution, uint32_t pid, uint32_t tid)
@@ -147,7 +149,7 @@ static void release_fault(struct attribution *attribution, struct thread *thread
 	struct occupant occupant = occupant_of(attribution, &thread->fault);
 
 	if (occupant.kind != OCCUPANT_STACK || occupant.serial != 0)
-		occupant = (struct occupant){ OCCUPANT_UNKNOWN, .origin = thread->fault.address };
+		occupant = thread->fault_occupant;
 	write_sample(attribution, &thread->fault, thread->fault_code, &occupant);
 	thread->holds_fault = false;
 }
@@ -175,6 +177,12 @@ void attribution_start(struct attribution *attribution, struct writer *writer, u
 				     .machine = { cache_line_size(), attribution->nodes.count } });
 }
 
+static bool has_owner(const struct occupant *occupant)
+{
+	return occupant->kind != OCCUPANT_UNKNOWN && occupant->kind != OCCUPANT_BREAK &&
+	       occupant->kind != OCCUPANT_ANONYMOUS;
+}
+
 void attribute(struct attribution *attribution, const struct evfit_sample *sample)
 {
 	const struct code code =
@@ -185,7 +193,7 @@ void attribute(struct attribution *attribution, const struct evfit_sample *sampl
 	if (is_tracker(code.module) ||
 	    (occupant.kind != OCCUPANT_BLOCK && is_tracker(occupant.source)))
 		return;
-	if (occupant.kind != OCCUPANT_UNKNOWN || sample->source != EVFIT_SOURCE_FAULT) {
+	if (sample->source != EVFIT_SOURCE_FAULT || has_owner(&occupant)) {
 		write_sample(attribution, sample, code, &occupant);
 		return;
 	}
@@ -195,6 +203,21 @@ void attribute(struct attribution *attribution, const struct evfit_sample *sampl
 	thread->holds_fault = true;
 	thread->fault = *sample;
 	thread->fault_code = code;
+	thread->fault_occupant = occupant;
+}
+
+/* The allocator is the first to touch a page of small blocks, just before it hands one out. */
+void attribution_follow_block(struct attribution *attribution, uint32_t pid, uint32_t tid,
+			      uint64_t start, uint64_t size)
+{
+	struct thread *thread = thread_of(attribution, pid, tid);
+	const uint64_t address = thread->fault.address;
+
+	if (!thread->holds_fault || size >= (uint64_t)getpagesize() ||
+	    address + ALLOCATOR_HEADER < start || address > start + size + ALLOCATOR_HEADER)
+		return;
+	thread->fault_occupant = processes_data_at(&attribution->processes, &thread->fault, start);
+	release_fault(attribution, thread);
 }
 
 void attribution_follow_task(struct attribution *attribution,

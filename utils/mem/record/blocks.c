@@ -33,6 +33,8 @@ static size_t rank_of(const struct block_node *node, uint64_t address)
 {
 	size_t low = 0;
 
+	if (node->items[node->count - 1].block.start <= address)
+		return node->count;
 	for (size_t count = node->count; count > 1; count -= count / 2) {
 		if (node->items[low + count / 2].block.start <= address)
 			low += count / 2;
@@ -40,20 +42,40 @@ static size_t rank_of(const struct block_node *node, uint64_t address)
 	return low + (node->items[low].block.start <= address);
 }
 
-const struct block *blocks_last(const struct blocks *blocks, uint64_t start, uint64_t end)
+/* Makes the path lead to the leaf for that address, and returns the leaf. There must be a root. */
+static struct block_node *seek(struct blocks *blocks, uint64_t address)
 {
-	for (const struct block_node *node = blocks->root; node && start < end;) {
-		const size_t rank = rank_of(node, end - 1);
+	struct block_node *node = blocks->root;
 
-		if (!rank)
-			break;
-		const union item *item = &node->items[rank - 1];
+	if (blocks->levels && address >= blocks->low && address < blocks->high)
+		return blocks->path[blocks->levels - 1].node;
+	blocks->low = blocks->levels = 0;
+	blocks->high = UINT64_MAX;
+	blocks->owns_path = false;
+	while (!node->is_leaf) {
+		const size_t rank = rank_of(node, address), item = rank ? rank - 1 : 0;
 
-		if (node->is_leaf)
-			return item->block.end > start ? &item->block : NULL;
-		node = item->child.node;
+		if (item)
+			blocks->low = node->items[item].child.start;
+		if (item + 1 < node->count)
+			blocks->high = node->items[item + 1].child.start;
+		blocks->path[blocks->levels++] = (struct block_step){ node, (uint32_t)item };
+		node = node->items[item].child.node;
 	}
-	return NULL;
+	blocks->path[blocks->levels++] = (struct block_step){ node, 0 };
+	return node;
+}
+
+const struct block *blocks_last(struct blocks *blocks, uint64_t start, uint64_t end)
+{
+	if (!blocks->root || start >= end)
+		return NULL;
+
+	const struct block_node *leaf = seek(blocks, end - 1);
+	const size_t rank = rank_of(leaf, end - 1);
+
+	return rank && leaf->items[rank - 1].block.end > start ? &leaf->items[rank - 1].block
+							       : NULL;
 }
 
 static struct block_node *new_node(bool is_leaf, const union item *items, size_t count)
@@ -105,19 +127,35 @@ static struct block_node *insert_item(struct block_node *node, size_t at, union 
 	return upper;
 }
 
-static struct block_node *add_below(struct block_node *node, struct block block)
+static struct block_node *seek_to_change(struct blocks *blocks, uint64_t address)
 {
-	const size_t rank = rank_of(node, block.start);
+	struct block_node **link = &blocks->root;
 
-	if (node->is_leaf)
-		return insert_item(node, rank, (union item){ block });
+	seek(blocks, address);
+	for (size_t level = 0; !blocks->owns_path && level < blocks->levels; level++) {
+		struct block_step *step = &blocks->path[level];
 
-	const size_t at = rank ? rank - 1 : 0;
-	struct block_node *child = unshare_node(node->items[at].child.node);
-	struct block_node *upper = add_below(child, block);
+		step->node = *link = unshare_node(step->node);
+		link = &step->node->items[step->item].child.node;
+	}
+	blocks->owns_path = true;
+	return blocks->path[blocks->levels - 1].node;
+}
 
-	node->items[at] = as_child(child);
-	return upper ? insert_item(node, at + 1, as_child(upper)) : NULL;
+/* Tells the nodes above that level where the one there begins now. */
+static void update_starts(struct blocks *blocks, size_t level)
+{
+	const uint64_t start = blocks->path[level].node->items[0].block.start;
+
+	while (level-- > 0) {
+		const struct block_step *step = &blocks->path[level];
+
+		step->node->items[step->item].child.start = start;
+		if (step->item) {
+			blocks->low = start;
+			break;
+		}
+	}
 }
 
 void blocks_add(struct blocks *blocks, struct block block)
@@ -126,52 +164,51 @@ void blocks_add(struct blocks *blocks, struct block block)
 		blocks->root = new_node(true, &(union item){ block }, 1);
 		return;
 	}
-	blocks->root = unshare_node(blocks->root);
+	struct block_node *leaf = seek_to_change(blocks, block.start);
+	const size_t rank = rank_of(leaf, block.start);
+	struct block_node *upper = insert_item(leaf, rank, (union item){ block });
+	size_t level = blocks->levels - 1;
 
-	struct block_node *upper = add_below(blocks->root, block);
-
+	if (!rank)
+		update_starts(blocks, level);
+	if (!upper)
+		return;
+	while (upper && level-- > 0)
+		upper = insert_item(blocks->path[level].node, blocks->path[level].item + 1,
+				    as_child(upper));
 	if (upper)
 		blocks->root = new_node(
 			false, (union item[]){ as_child(blocks->root), as_child(upper) }, 2);
-}
-
-/* Returns what takes the node's place: NULL if it has become empty. */
-static struct block_node *remove_below(struct block_node *node, uint64_t start)
-{
-	const size_t at = rank_of(node, start) - 1;
-
-	node = unshare_node(node);
-
-	struct block_node *child =
-		node->is_leaf ? NULL : remove_below(node->items[at].child.node, start);
-
-	if (child) {
-		node->items[at] = as_child(child);
-		return node;
-	}
-	memmove(node->items + at, node->items + at + 1,
-		(--node->count - at) * sizeof(*node->items));
-	if (node->count)
-		return node;
-	free(node);
-	return NULL;
+	blocks->levels = 0;
 }
 
 void blocks_remove(struct blocks *blocks, uint64_t start)
 {
-	struct block_node *root = remove_below(blocks->root, start);
+	struct block_node *node = seek_to_change(blocks, start);
+	const size_t leaf_level = blocks->levels - 1;
+	size_t level = leaf_level, item = rank_of(node, start) - 1;
 
-	blocks->root = root;
-	if (root && !root->is_leaf && root->count == 1) {
-		blocks->root = root->items[0].child.node;
-		free(root);
+	for (; node->count == 1; item = blocks->path[level].item) {
+		free(node);
+		if (!level) {
+			*blocks = (struct blocks){ 0 };
+			return;
+		}
+		node = blocks->path[--level].node;
 	}
+	memmove(node->items + item, node->items + item + 1,
+		(--node->count - item) * sizeof(*node->items));
+	if (!item)
+		update_starts(blocks, level);
+	if (level != leaf_level)
+		blocks->levels = 0;
 }
 
-struct blocks blocks_copy(const struct blocks *blocks)
+struct blocks blocks_copy(struct blocks *blocks)
 {
 	if (blocks->root)
 		blocks->root->owners++;
+	blocks->owns_path = false;
 	return *blocks;
 }
 
@@ -188,5 +225,5 @@ void blocks_clear(struct blocks *blocks)
 {
 	if (blocks->root)
 		release(blocks->root);
-	blocks->root = NULL;
+	*blocks = (struct blocks){ 0 };
 }

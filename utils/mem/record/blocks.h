@@ -7,6 +7,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+enum {
+	/* A node splits only when it is full, so each level takes several times the blocks. */
+	BLOCK_LEVELS = 20
+};
+
 struct block {
 	uint64_t start, end;
 	uint32_t group; /* the object that it is a part of */
@@ -16,15 +21,23 @@ struct block {
 /* Starts out zeroed. The blocks are disjoint. */
 struct blocks {
 	struct block_node *root;
+	/* The way to the leaf that was used last, which is mostly the one that is needed next. */
+	struct block_step {
+		struct block_node *node;
+		uint32_t item;
+	} path[BLOCK_LEVELS];
+	uint32_t levels;    /* of the path; 0 if there is none */
+	uint64_t low, high; /* the addresses that it leads to */
+	bool owns_path;	    /* no copy shares a node of it */
 };
 
 /* The highest block that overlaps, or NULL. It lasts until the next change. */
-const struct block *blocks_last(const struct blocks *blocks, uint64_t start, uint64_t end);
+const struct block *blocks_last(struct blocks *blocks, uint64_t start, uint64_t end);
 /* It must overlap no other. */
 void blocks_add(struct blocks *blocks, struct block block);
 /* There must be a block that begins there. */
 void blocks_remove(struct blocks *blocks, uint64_t start);
-struct blocks blocks_copy(const struct blocks *blocks);
+struct blocks blocks_copy(struct blocks *blocks);
 void blocks_clear(struct blocks *blocks);
 
 #endif

@@ -12,7 +12,10 @@ enum {
 	OUTLIVING_FACTOR = 4,
 	OUTLIVING_MS = 250,
 	/* The tracker renews a scratch block at each tick for as long as it is one. */
-	SCRATCH_LIFE_MS = 500,
+	OWN_LIFE_MS = 500,
+	/* A thread's own blocks are its scratch blocks and one more. */
+	BEING_FILLED = HEAP_SCRATCH_BLOCKS,
+	OWN_BLOCKS,
 };
 
 /* Of one site's large blocks in one process. */
@@ -56,7 +59,11 @@ static struct group *group_of(const struct heap *heap, const struct block *block
 
 static uint64_t *bytes_of(struct heap *heap, uint64_t group)
 {
-	return table_get(&heap->bytes, &group, sizeof(group), sizeof(uint64_t), NULL);
+	if (!heap->last_bytes || heap->last_group != group)
+		heap->last_bytes =
+			table_get(&heap->bytes, &group, sizeof(group), sizeof(uint64_t), NULL);
+	heap->last_group = group;
+	return heap->last_bytes;
 }
 
 static struct history *history_of(struct heap *heap, const struct call_site *site)
@@ -186,13 +193,23 @@ static struct block block_of(const struct heap_event *event, uint32_t group)
 			       milliseconds(event->time) };
 }
 
-void heap_allocated(struct heap *heap, const struct heap_event *event)
+static struct block *own_blocks(struct heap *heap, uint32_t tid)
+{
+	return table_get(&heap->own, &tid, sizeof(tid), OWN_BLOCKS * sizeof(struct block), NULL);
+}
+
+void heap_allocated(struct heap *heap, const struct heap_event *event, uint32_t tid)
 {
 	const struct known_site *known = known_site(heap, event->site);
+	struct block *filled = heap->own.count ? &own_blocks(heap, tid)[BEING_FILLED] : NULL;
 
 	heap_erase(heap, event->address, event->address + event->size);
-	if (known->site)
+	if (filled && filled->end && filled->start == event->address) {
+		add(heap, &heap->blocks, block_of(event, filled->group));
+		*filled = (struct block){ 0 };
+	} else if (known->site) {
 		add(heap, &heap->blocks, block_of(event, group_for(heap, known, event)));
+	}
 }
 
 void heap_freed(struct heap *heap, const struct heap_event *event)
@@ -210,20 +227,23 @@ void heap_freed(struct heap *heap, const struct heap_event *event)
 	erase(heap, &heap->named, block.start, block.end);
 }
 
-static struct block *scratch_of(struct heap *heap, uint32_t tid)
-{
-	return table_get(&heap->scratch, &tid, sizeof(tid),
-			 HEAP_SCRATCH_BLOCKS * sizeof(struct block), NULL);
-}
-
-void heap_scratch(struct heap *heap, const struct heap_event *event, uint32_t tid, uint64_t number)
+static void set_own(struct heap *heap, struct block *block, const struct heap_event *event)
 {
 	const struct known_site *known = known_site(heap, event->site);
-	struct block *block = &scratch_of(heap, tid)[number % HEAP_SCRATCH_BLOCKS];
 
 	*block = (struct block){ 0 };
 	if (known->site && event->size)
 		*block = block_of(event, group_for(heap, known, event));
+}
+
+void heap_scratch(struct heap *heap, const struct heap_event *event, uint32_t tid, uint64_t number)
+{
+	set_own(heap, &own_blocks(heap, tid)[number % HEAP_SCRATCH_BLOCKS], event);
+}
+
+void heap_filling(struct heap *heap, const struct heap_event *event, uint32_t tid)
+{
+	set_own(heap, &own_blocks(heap, tid)[BEING_FILLED], event);
 }
 
 void heap_unnamed(struct heap *heap, const struct heap_event *event)
@@ -257,15 +277,15 @@ static struct block reconsider(struct heap *heap, struct block block, uint32_t n
 }
 
 /* Other threads' blocks may have taken its place, so it holds only for its own thread. */
-static bool find_scratch(struct heap *heap, uint32_t tid, uint32_t now, uint64_t address,
-			 struct block *block)
+static bool find_own(struct heap *heap, uint32_t tid, uint32_t now, uint64_t address,
+		     struct block *block)
 {
-	const struct block *scratch = heap->scratch.count ? scratch_of(heap, tid) : NULL;
+	const struct block *own = heap->own.count ? own_blocks(heap, tid) : NULL;
 
-	for (size_t i = 0; scratch && i < HEAP_SCRATCH_BLOCKS; i++) {
-		*block = scratch[i];
+	for (size_t i = 0; own && i < OWN_BLOCKS; i++) {
+		*block = own[i];
 		if (address >= block->start && address < block->end &&
-		    now - block->born < SCRATCH_LIFE_MS)
+		    now - block->born < OWN_LIFE_MS)
 			return true;
 	}
 	return false;
@@ -281,7 +301,7 @@ bool heap_block_at(struct heap *heap, uint32_t tid, uint64_t time, uint64_t addr
 		block = *found;
 	else if ((found = blocks_last(&heap->blocks, address, address + 1)))
 		block = reconsider(heap, *found, milliseconds(time));
-	else if (!find_scratch(heap, tid, milliseconds(time), address, &block))
+	else if (!find_own(heap, tid, milliseconds(time), address, &block))
 		return false;
 
 	const struct group *group = group_of(heap, &block);
@@ -297,7 +317,7 @@ bool heap_block_at(struct heap *heap, uint32_t tid, uint64_t time, uint64_t addr
 	return true;
 }
 
-void heap_inherit(struct heap *child, const struct heap *parent)
+void heap_inherit(struct heap *child, struct heap *parent)
 {
 	child->blocks = blocks_copy(&parent->blocks);
 	child->named = blocks_copy(&parent->named);
@@ -309,8 +329,9 @@ void heap_clear(struct heap *heap)
 	blocks_clear(&heap->named);
 	table_free(&heap->sites);
 	table_free(&heap->bytes);
+	heap->last_bytes = NULL;
 	table_free(&heap->history);
-	table_free(&heap->scratch);
+	table_free(&heap->own);
 }
 
 void groups_free(struct groups *groups)

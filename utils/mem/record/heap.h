@@ -34,15 +34,17 @@ struct groups {
 struct heap {
 	struct groups *groups;
 	struct blocks blocks, named;
-	struct table sites;   /* by the numbers that the process gave them */
-	struct table bytes;   /* by group */
+	struct table sites; /* by the numbers that the process gave them */
+	struct table bytes; /* by group */
+	uint64_t *last_bytes, last_group;
 	struct table history; /* of each site's large blocks */
-	struct table scratch; /* by thread */
+	struct table own;     /* by thread, the blocks that hold only for it */
 };
 
 void heap_define_site(struct heap *heap, uint64_t number, struct call_site *site);
 /* These take the event of that name. */
-void heap_allocated(struct heap *heap, const struct heap_event *event);
+void heap_filling(struct heap *heap, const struct heap_event *event, uint32_t tid);
+void heap_allocated(struct heap *heap, const struct heap_event *event, uint32_t tid);
 void heap_freed(struct heap *heap, const struct heap_event *event);
 void heap_scratch(struct heap *heap, const struct heap_event *event, uint32_t tid, uint64_t number);
 void heap_named(struct heap *heap, const struct heap_event *event);
@@ -53,7 +55,7 @@ void heap_erase(struct heap *heap, uint64_t start, uint64_t end);
 bool heap_block_at(struct heap *heap, uint32_t tid, uint64_t time, uint64_t address,
 		   struct occupant *occupant);
 /* The child must be empty. */
-void heap_inherit(struct heap *child, const struct heap *parent);
+void heap_inherit(struct heap *child, struct heap *parent);
 void heap_clear(struct heap *heap);
 void groups_free(struct groups *groups);
 

@@ -74,15 +74,17 @@ static void pass_on(const struct heap_batch *batch, const struct heap_event *eve
 {
 	const uint64_t *payload = batch->words + batch->next + EVENT_WORDS;
 
-	if (event->change != HEAP_REGION) {
-		processes_follow_heap(&attribution->processes, batch->pid, batch->tid, event,
-				      payload);
+	if (event->change == HEAP_REGION) {
+		char *name = event->words ? payload_text(event, payload) : NULL;
+
+		attribution_follow_region(attribution, batch->pid, batch->tid, name, event->size);
+		free(name);
 		return;
 	}
-	char *name = event->words ? payload_text(event, payload) : NULL;
-
-	attribution_follow_region(attribution, batch->pid, batch->tid, name, event->size);
-	free(name);
+	processes_follow_heap(&attribution->processes, batch->pid, batch->tid, event, payload);
+	if (event->change == HEAP_ALLOCATED)
+		attribution_follow_block(attribution, batch->pid, batch->tid, event->address,
+					 event->size);
 }
 
 void heap_queue_replay(heap_queue *queue, uint64_t time, struct attribution *attribution)

@@ -90,11 +90,13 @@ bool is_runtime_code(const struct source_line *line)
 {
 	/* Mangled: operator new and new[], then whatever is in std or __gnu_cxx. */
 	static const char *const functions[] = {
-		"_Zn[wa]*",	   "_ZS[tabs]*",       "_ZNS[tabs]*",	   "_ZNKS[tabs]*",
-		"_ZN9__gnu_cxx*",  "_gfortran*",       "for_alloc*",	   "_FortranA*",
-		"x[mc]alloc",	   "xmallocarray",     "xrealloc",	   "_mm_malloc",
-		"fftw*_malloc*",   "fftw*_alloc_*",    "_ZN*__[altm]san*", "_ZN11__sanitizer*",
-		"__interceptor_*", "___interceptor_*", "[mc]alloc",	   NULL,
+		"_Zn[wa]*",	     "_ZS[tabs]*",	"_ZNS[tabs]*",
+		"_ZNKS[tabs]*",	     "_ZN9__gnu_cxx*",	"_gfortran*",
+		"for_alloc*",	     "_FortranA*",	"x[mc]alloc",
+		"xmallocarray",	     "xrealloc",	"_mm_malloc",
+		"fftw*_malloc*",     "fftw*_alloc_*",	"_ZN*__[altm]san*",
+		"_ZN11__sanitizer*", "__interceptor_*", "___interceptor_*",
+		"[mc]alloc",	     "evfit_pool_*",	NULL,
 	};
 	static const char *const headers[] = { "*/include/c++/*", "/usr/include/*bits/*", NULL };
 

@@ -19,6 +19,7 @@ struct process {
 	struct ranges images, mappings;
 	struct ranges in_transit; /* mappings that mremap() is moving, at their destinations */
 	uint64_t large_mappings;
+	uint64_t first_break;	 /* some kernels report the start of that area as anonymous */
 	int64_t threads_started; /* less those that ended; -1 when the first has, too */
 	bool is_tracked;
 	char command[16]; /* from its exec; a forked child has none */
@@ -26,11 +27,12 @@ struct process {
 
 static struct process *process_of(struct processes *processes, uint32_t pid)
 {
-	struct process *process =
-		table_get(&processes->by_pid, &pid, sizeof(pid), sizeof(*process), NULL);
-
-	process->heap.groups = &processes->groups;
-	return process;
+	if (!processes->last || processes->last_pid != pid)
+		processes->last = table_get(&processes->by_pid, &pid, sizeof(pid),
+					    sizeof(struct process), NULL);
+	processes->last_pid = pid;
+	processes->last->heap.groups = &processes->groups;
+	return processes->last;
 }
 
 static void clear(struct process *process)
@@ -43,7 +45,7 @@ static void clear(struct process *process)
 	*process = (struct process){ 0 };
 }
 
-static void inherit(struct process *child, const struct process *parent)
+static void inherit(struct process *child, struct process *parent)
 {
 	clear(child);
 	ranges_copy(&child->threads, &parent->threads);
@@ -51,6 +53,7 @@ static void inherit(struct process *child, const struct process *parent)
 	ranges_copy(&child->images, &parent->images);
 	ranges_copy(&child->mappings, &parent->mappings);
 	child->large_mappings = parent->large_mappings;
+	child->first_break = parent->first_break;
 	child->is_tracked = parent->is_tracked;
 }
 
@@ -304,8 +307,11 @@ void processes_follow_heap(struct processes *processes, uint32_t pid, uint32_t t
 	case HEAP_SITE_NAME:
 		define_name(processes, process, event, payload);
 		break;
+	case HEAP_FILLING:
+		heap_filling(&process->heap, event, tid);
+		break;
 	case HEAP_ALLOCATED:
-		heap_allocated(&process->heap, event);
+		heap_allocated(&process->heap, event, tid);
 		break;
 	case HEAP_FREED:
 		heap_freed(&process->heap, event);
@@ -328,7 +334,10 @@ void processes_follow_heap(struct processes *processes, uint32_t pid, uint32_t t
 		break;
 	case HEAP_ARRIVED:
 		if (arrive(process, start))
-			heap_allocated(&process->heap, event);
+			heap_allocated(&process->heap, event, tid);
+		break;
+	case HEAP_BREAK:
+		process->first_break = start;
 		break;
 	case HEAP_STACK:
 		ranges_put(&process->threads, start, end,
@@ -382,8 +391,10 @@ struct occupant processes_data_at(struct processes *processes, const struct evfi
 	range = ranges_at(&process->mappings, address);
 	if (!range)
 		return (struct occupant){ OCCUPANT_UNKNOWN, .origin = address };
-	/* Where blocks are tracked, what is left is the allocator's, and its pieces mean nothing.
-	 */
+	if (range->occupant.kind == OCCUPANT_ANONYMOUS && process->first_break &&
+	    process->first_break >= range->start && process->first_break <= range->end)
+		return (struct occupant){ OCCUPANT_BREAK, .origin = range->start };
+	/* Where blocks are tracked, the rest is the allocator's, and its pieces mean nothing. */
 	if (process->is_tracked && range->occupant.kind == OCCUPANT_ANONYMOUS)
 		return (struct occupant){ OCCUPANT_ANONYMOUS, .origin = range->occupant.origin };
 	return range->occupant;

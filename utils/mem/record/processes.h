@@ -13,6 +13,8 @@ enum {
 /* Starts out zeroed. */
 struct processes {
 	struct table by_pid, modules;
+	struct process *last; /* that was looked up */
+	uint32_t last_pid;
 	struct sites sites;
 	struct groups groups;
 	bool any_tracked;

@@ -9,6 +9,7 @@
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
 #include <elfutils/version.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -40,27 +41,34 @@ struct function {
 
 typedef ARRAY(struct function) function_list;
 
-/* Keeps the descriptor for open_debug_file(), and lets libdwfl read no further. */
-static int take_debug_file(Dwfl_Module *module, void **argument, const char *name, Dwarf_Addr base,
+struct search {
+	bool is_done;
+	int fd;
+};
+
+/* Keeps a descriptor for open_debug_file(). */
+static int find_debug_file(Dwfl_Module *module, void **argument, const char *name, Dwarf_Addr base,
 			   const char *path, const char *link, GElf_Word checksum, char **found)
 {
-	int *fd = *argument;
+	struct search *search = *argument;
+	const int fd = dwfl_standard_find_debuginfo(module, argument, name, base, path, link,
+						    checksum, found);
 
-	if (*fd < 0)
-		*fd = dwfl_standard_find_debuginfo(module, argument, name, base, path, link,
-						   checksum, found);
-	return -1;
+	if (!search->is_done && fd >= 0)
+		search->fd = fcntl(fd, F_DUPFD_CLOEXEC, 0);
+	search->is_done = true;
+	return fd;
 }
 
 int open_debug_file(const struct module *module)
 {
 	static const Dwfl_Callbacks callbacks = {
 		.find_elf = dwfl_build_id_find_elf,
-		.find_debuginfo = take_debug_file,
+		.find_debuginfo = find_debug_file,
 		.section_address = dwfl_offline_section_address,
 	};
 	const int fd = module_open(module);
-	int debug_fd = -1;
+	struct search search = { .fd = -1 };
 
 	if (fd < 0)
 		return -1;
@@ -72,13 +80,17 @@ int open_debug_file(const struct module *module)
 	dwfl_report_end(session, NULL, NULL);
 	if (loaded) {
 		dwfl_module_info(loaded, &argument, NULL, NULL, NULL, NULL, NULL, NULL);
-		*argument = &debug_fd;
-		dwfl_module_getdwarf(loaded, &bias);
+		*argument = &search;
+		/* Either starts the search if the file lacks it, but the second may unpack a lot.
+		 */
+		dwfl_module_getsymtab(loaded);
+		if (!search.is_done)
+			dwfl_module_getdwarf(loaded, &bias);
 	} else {
 		close(fd);
 	}
 	dwfl_end(session);
-	return debug_fd;
+	return search.fd;
 }
 
 /* libdw maps the file, so a program with many libraries does not use up the descriptors. */

@@ -197,7 +197,7 @@ static char *name_in_call(const char *start, const char *arguments)
 	const char *end = before_blanks(start, arguments), *word = before_word(start, end);
 	const char *before = before_blanks(start, word);
 
-	if (word == end || before - start < 2)
+	if (word == end || before - start < 2 || word_matches(word, end, keywords))
 		return NULL;
 	if (before[-1] == '.' || starts_with(before - 2, "->")) {
 		if (!word_matches(word, end, growers))

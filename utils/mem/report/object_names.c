@@ -9,6 +9,11 @@
 #include "mem/labels.h"
 #include "message.h"
 
+enum {
+	/* What a row of the text report has room for. */
+	LONGEST_LABEL = 60
+};
+
 /* A name in the making. It begins with the first part, and takes another only where it must. */
 struct draft {
 	struct object *object;
@@ -167,6 +172,68 @@ static bool need_whole_names(const struct draft *drafts, size_t count)
 	return false;
 }
 
+/* Of "solve (solver.c:12)", the place of " (solver.c:12)"; NULL if it has no line. */
+static const char *line_in(const char *part, const char *end)
+{
+	const char *line = memrchr(part, '(', (size_t)(end - part));
+
+	if (!line || line == part || line[-1] != ' ' || !memchr(line, ':', (size_t)(end - line)))
+		return NULL;
+	return line - 1;
+}
+
+/* Where a variable or a line says enough, a label that is too long does without the functions. */
+static char *without_functions(const char *label, const char *variable)
+{
+	char *text = must(calloc(1, strlen(label) + 1)), *to = text;
+
+	for (const char *part = label, *end; *part; part = end) {
+		end = strstr(part + 1, " from ");
+		if (!end)
+			end = strchr(part, '\0');
+
+		const char *line = line_in(part, end);
+		const char *closing = line ? memchr(line, ')', (size_t)(end - line)) : NULL;
+
+		if (closing && part > label) {
+			to = mempcpy(stpcpy(to, " from "), line + 2, (size_t)(closing - line - 2));
+			part = closing + 1;
+		} else if (closing && *variable && line >= label + strlen(variable)) {
+			to = stpcpy(to, variable);
+			part = line;
+		}
+		to = mempcpy(to, part, (size_t)(end - part));
+	}
+	return text;
+}
+
+static size_t *bearers_of(struct table *bearers, const char *label)
+{
+	return table_get(bearers, label, strlen(label), sizeof(size_t), NULL);
+}
+
+static void shorten_long_labels(struct profile *profile)
+{
+	const char **shorter = must(calloc(profile->objects.count, sizeof(*shorter)));
+	struct table bearers = { 0 };
+
+	for (size_t i = 0; i < profile->objects.count; i++) {
+		const struct object *object = profile->objects.items[i];
+
+		shorter[i] = object->label;
+		if (object->site && strlen(object->label) > LONGEST_LABEL)
+			shorter[i] =
+				take(profile, without_functions(object->label, object->variable));
+		++*bearers_of(&bearers, shorter[i]);
+	}
+	for (size_t i = 0; i < profile->objects.count; i++) {
+		if (*bearers_of(&bearers, shorter[i]) == 1)
+			profile->objects.items[i]->label = shorter[i];
+	}
+	table_free(&bearers);
+	free(shorter);
+}
+
 void name_objects(struct profile *profile)
 {
 	const size_t count = profile->objects.count;
@@ -197,4 +264,5 @@ void name_objects(struct profile *profile)
 	}
 	free(names);
 	free(labels);
+	shorten_long_labels(profile);
 }
