@@ -24,6 +24,7 @@ static void names_lose_their_arguments(void)
 		{ "bool operator< <A>(A, A)", "operator<" },
 		{ "A::operator->() const", "A::operator->" },
 		{ "operator new[](unsigned long)", "operator new[]" },
+		{ "_umath.cpython-311-x86_64-linux-gnu.so+0x10", "_umath+0x10" },
 		{ "table[abi:cxx11]", "table" },
 		{ "code outside any file", "code outside any file" },
 		{ "copy(int) (a (1).c:4), in memcpy", "copy (a (1).c:4), in memcpy" },

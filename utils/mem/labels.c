@@ -100,7 +100,9 @@ char *short_name(const char *name)
 
 		if (skip(&at, "(anonymous namespace)::"))
 			continue;
-		if (operator_name) {
+		if (skip(&at, ".cpython-")) {
+			at += strcspn(at, "+)");
+		} else if (operator_name) {
 			end = mempcpy(end, at, operator_name);
 			at += operator_name;
 			at += strncmp(at, " <", 2) == 0;

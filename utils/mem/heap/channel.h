@@ -33,7 +33,8 @@ enum heap_change {
 	 * thread. */
 	HEAP_FILLING,
 	HEAP_ALLOCATED,
-	HEAP_FREED, /* the block that begins at the address */
+	HEAP_MAPPED, /* the same, by mmap() */
+	HEAP_FREED,  /* the block that begins at the address */
 	/*
 	 * The thread frees this block and gets it again too often to report. The payload is a
 	 * number below HEAP_SCRATCH_BLOCKS; this replaces the last of that number, and size 0 ends

@@ -45,7 +45,7 @@ EXPORTED void *mmap64(void *addr, size_t len, int prot, int flags, int fd, off64
 	void *start = next(addr, len, prot, flags, fd, offset);
 
 	if (start != MAP_FAILED)
-		report_mapping(HEAP_ALLOCATED, start, len, ORIGIN);
+		report_mapping(HEAP_MAPPED, start, len, ORIGIN);
 	leave();
 	return start;
 }

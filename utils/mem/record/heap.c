@@ -203,6 +203,8 @@ void heap_allocated(struct heap *heap, const struct heap_event *event, uint32_t 
 	const struct known_site *known = known_site(heap, event->site);
 	struct block *filled = heap->own.count ? &own_blocks(heap, tid)[BEING_FILLED] : NULL;
 
+	if (known->site && event->change == HEAP_MAPPED)
+		known->site->maps = true;
 	heap_erase(heap, event->address, event->address + event->size);
 	if (filled && filled->end && filled->start == event->address) {
 		add(heap, &heap->blocks, block_of(event, filled->group));

@@ -151,12 +151,10 @@ static bool sounds_like_a_pool(const char *symbol)
 
 bool is_pool(const char *path, const char *symbol)
 {
-	/* Those of C++, Python and Apache, then allocators that were linked statically. */
+	/* Those of C++ and Apache, then allocators that were linked statically. */
 	static const char *const functions[] = {
 		"_ZNSt3pmr*_resource*allocate*",
 		"_ZN5boost4pool*",
-		"_PyObject_Arena*",
-		"_PyMem_Arena*",
 		"apr_palloc",
 		"je_pages_map",
 		"_mi_os_alloc*",
@@ -167,4 +165,11 @@ bool is_pool(const char *path, const char *symbol)
 	if (is_allocator(path) || matches_any(symbol, functions))
 		return true;
 	return !is_c_library(path) && sounds_like_a_pool(symbol);
+}
+
+bool maps_only_pools(const char *path)
+{
+	static const char *const interpreters[] = { "python[23]*", "libpython[23]*", NULL };
+
+	return matches_any(basename(path), interpreters);
 }

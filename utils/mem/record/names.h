@@ -18,6 +18,8 @@ bool is_c_library(const char *path);
 bool is_allocator(const char *path);
 /* Whether this function of this module takes memory in bulk, to hand it out in pieces. */
 bool is_pool(const char *path, const char *symbol);
+/* Whether all that this module maps is for its pools, which needs no symbols to know. */
+bool maps_only_pools(const char *path);
 /* "memcpy" for any of its variants, and so on; otherwise NULL. */
 const char *string_function(const char *symbol);
 

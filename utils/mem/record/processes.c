@@ -311,6 +311,7 @@ void processes_follow_heap(struct processes *processes, uint32_t pid, uint32_t t
 		heap_filling(&process->heap, event, tid);
 		break;
 	case HEAP_ALLOCATED:
+	case HEAP_MAPPED:
 		heap_allocated(&process->heap, event, tid);
 		break;
 	case HEAP_FREED:

@@ -225,10 +225,13 @@ static uint64_t hash_frames(const struct call_site *site)
 }
 
 /* Whoever asked when the pool ran dry owns only a part of what it then took. NULL if none. */
-static const struct frame *find_pool(const frame_list *frames)
+static const struct frame *find_pool(const struct call_site *site, const frame_list *frames)
 {
+	const struct module *innermost = site->frames[0].module;
 	size_t wrappers = 0;
 
+	if (site->maps && innermost && maps_only_pools(innermost->path))
+		return frames->items;
 	for (size_t i = 0; i < frames->count && wrappers <= WRAPPERS_IN_A_POOL; i++) {
 		const struct frame *frame = &frames->items[i];
 
@@ -384,7 +387,7 @@ const struct site_description *describe_site(struct sites *sites, struct call_si
 		return description;
 	}
 	frame_list frames = frames_of(sites, site);
-	const struct frame *pool = find_pool(&frames);
+	const struct frame *pool = find_pool(site, &frames);
 
 	if (pool)
 		describe_pool(sites, description, *pool);

@@ -24,6 +24,7 @@ struct site_description {
 struct call_site {
 	struct site_description description; /* zeroed until describe_site() */
 	const char *given_name;
+	bool maps;     /* it calls mmap() */
 	size_t number; /* from 0, in the order of their first blocks */
 	size_t depth;
 	struct code frames[]; /* innermost first */
