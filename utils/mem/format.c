@@ -36,13 +36,13 @@ static const struct slot layouts[RECORD_TYPES][MOST_SLOTS] = {
 	[RECORD_PLACE] = {
 		{ NUMBER, AT(place.address) }, { NUMBER, AT(place.line) },
 		{ TEXT, AT(place.function) }, { TEXT, AT(place.file) }, { TEXT, AT(place.module) },
-		{ ADDED }, { TEXT, AT(place.text) }, { TEXT, AT(place.callee) },
+		{ ADDED, 0 }, { TEXT, AT(place.text) }, { TEXT, AT(place.callee) },
 	},
 	[RECORD_OBJECT] = {
 		{ NUMBER, AT(object.kind) }, { NUMBER, AT(object.serial) },
 		{ OPTIONAL, AT(object.site) }, { TEXT, AT(object.name) },
 		{ TEXT, AT(object.module) }, { TEXT, AT(object.callers) },
-		{ ADDED }, { TEXT, AT(object.variable) }, { NUMBER, AT(object.stack) },
+		{ ADDED, 0 }, { TEXT, AT(object.variable) }, { NUMBER, AT(object.stack) },
 	},
 	[RECORD_SIZE] = { { NUMBER, AT(size.object) }, { NUMBER, AT(size.size) } },
 	[RECORD_SAMPLE] = {
@@ -54,17 +54,17 @@ static const struct slot layouts[RECORD_TYPES][MOST_SLOTS] = {
 		{ OPTIONAL, AT(sample.address) }, { OPTIONAL, AT(sample.cpu) },
 		{ OPTIONAL, AT(sample.page_size) }, { NUMBER, AT(sample.pid) },
 		{ NUMBER, AT(sample.tid) }, { NUMBER, AT(sample.period) },
-		{ ADDED }, { NUMBER, AT(sample.flags) }, { NUMBER, AT(sample.size) },
+		{ ADDED, 0 }, { NUMBER, AT(sample.flags) }, { NUMBER, AT(sample.size) },
 		{ NUMBER, AT(sample.region) }, { OPTIONAL, AT(sample.thread) },
 		{ OPTIONAL, AT(sample.node) }, { OPTIONAL, AT(sample.cpu_node) },
 	},
 	[RECORD_LOSS] = {
 		{ NUMBER, AT(loss.lost) }, { NUMBER, AT(loss.throttled) },
-		{ ADDED }, { NUMBER, AT(loss.lost_changes) },
+		{ ADDED, 0 }, { NUMBER, AT(loss.lost_changes) },
 	},
 	[RECORD_END] = {
 		{ NUMBER, AT(end.duration) }, { NUMBER, AT(end.status) },
-		{ ADDED }, { OPTIONAL, AT(end.user_time) }, { OPTIONAL, AT(end.kernel_time) },
+		{ ADDED, 0 }, { OPTIONAL, AT(end.user_time) }, { OPTIONAL, AT(end.kernel_time) },
 	},
 	[RECORD_SOURCE] = { { TEXT, AT(source.description) }, { TEXT, AT(source.sight) } },
 	[RECORD_MACHINE] = { { NUMBER, AT(machine.cache_line) }, { NUMBER, AT(machine.nodes) } },
