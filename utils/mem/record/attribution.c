@@ -169,7 +169,7 @@ void attribution_start(struct attribution *attribution, struct writer *writer, u
 		.start_time = start_time,
 		.faults_give_pages = faults_give_pages,
 		.layouts = layouts_new(writer),
-		.objects = { writer, &attribution->processes },
+		.objects = { .writer = writer, .processes = &attribution->processes },
 	};
 	nodes_read(&attribution->nodes);
 	writer_put(writer,
