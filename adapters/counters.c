@@ -98,6 +98,16 @@ static int start(enum purpose purpose, const int *events, int count)
 	return result;
 }
 
+void PAPI_shutdown(void)
+{
+	void *measurement = NULL;
+
+	if (PAPI_is_initialized() != PAPI_NOT_INITED)
+		PAPI_get_thr_specific(PAPI_TLS_HIGH_LEVEL, &measurement);
+	evfit_core_calls.shutdown();
+	free(measurement);
+}
+
 int PAPI_num_counters(void)
 {
 	struct measurement *measurement;

@@ -5,6 +5,7 @@
 /* -Bsymbolic-functions binds these here, though an adapter has the same names and comes first. */
 const struct core_calls evfit_core_calls = {
 	.library_init = PAPI_library_init,
+	.shutdown = PAPI_shutdown,
 	.enum_event = PAPI_enum_event,
 	.enum_cmp_event = PAPI_enum_cmp_event,
 	.get_event_info = PAPI_get_event_info,

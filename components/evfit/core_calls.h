@@ -7,6 +7,7 @@
 
 struct core_calls {
 	__typeof__(PAPI_library_init) *library_init;
+	__typeof__(PAPI_shutdown) *shutdown;
 	__typeof__(PAPI_enum_event) *enum_event;
 	__typeof__(PAPI_enum_cmp_event) *enum_cmp_event;
 	__typeof__(PAPI_get_event_info) *get_event_info;

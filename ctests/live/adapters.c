@@ -197,7 +197,7 @@ static void counters_start_read_accumulate_and_stop(void)
 	assert_faults(values[0], 400);
 
 	assert_ok(OLD(PAPI_start_counters)(events, 1));
-	PAPI_shutdown();
+	OLD(PAPI_shutdown)();
 	assert_papi(OLD(PAPI_stop_counters)(values, 2), PAPI_ENOTRUN);
 }
 
