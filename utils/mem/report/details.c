@@ -261,12 +261,14 @@ static struct entry describe_sharing(const struct profile *profile, const struct
 	return entry;
 }
 
-static void add_objects(struct entry *entry, const struct parts *objects, double whole)
+static void add_objects(struct entry *entry, const struct profile *profile,
+			const struct parts *objects, double whole)
 {
+	const char *topic = profile->measure == MEASURE_TIME ? "waits for" : "touches";
 	double rest = whole;
 
 	for (size_t i = 0; i < parts_shown(objects, whole); i++)
-		add_item(entry, "waits for", percent(objects->items[i].tally.weight, whole),
+		add_item(entry, topic, percent(objects->items[i].tally.weight, whole),
 			 format_text("%s", objects->items[i].object->label));
 	for (size_t i = 0; i < objects->count; i++)
 		rest -= objects->items[i].tally.weight;
@@ -281,7 +283,7 @@ static struct entry describe_region(const struct profile *profile, const struct 
 			       .title = format_text("%s", region->path),
 			       .code = "" };
 
-	add_objects(&entry, &region->objects, region->tally.weight);
+	add_objects(&entry, profile, &region->objects, region->tally.weight);
 	return entry;
 }
 
@@ -291,7 +293,7 @@ static struct entry describe_line(const struct profile *profile, const struct li
 			       .title = format_text("%s", line->place->label),
 			       .code = line->text };
 
-	add_objects(&entry, &line->objects, line->tally.weight);
+	add_objects(&entry, profile, &line->objects, line->tally.weight);
 	return entry;
 }
 
