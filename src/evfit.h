@@ -196,7 +196,7 @@ EVFIT_API void evfit_decision_free(struct evfit_decision *decision);
 /* The coverage alone. It allocates nothing. */
 EVFIT_API int evfit_set_coverage(struct evfit_set *set, int slot, struct evfit_coverage *coverage);
 
-/* Whether `name` can be added alone to a set with these options, which may be NULL. */
+/* Whether each term of `name` can be added alone to a set with `options`, which may be NULL. */
 EVFIT_API int evfit_check(const char *name, const struct evfit_options *options);
 /* The decision for `name` alone, as evfit_set_explain() gives it, without keeping it open. */
 EVFIT_API int evfit_explain(const char *name, const struct evfit_options *options,
@@ -293,6 +293,86 @@ static inline struct evfit_abilities evfit_probe_abilities(void)
 	evfit_read_abilities(&abilities, sizeof(abilities));
 	return abilities;
 }
+
+/* Definitions: names for formulas over other events, such as PAPI's presets. */
+
+#define EVFIT_TERMS_MAX 32
+
+/* Zero it, then set `size`. Any text but the name may be NULL. */
+struct evfit_definition {
+	size_t size; /* sizeof(struct evfit_definition) */
+	const char *name;
+	const char *description;
+	const char *short_description;
+	const char *postfix; /* such as "N0|N1|-|"; NULL for the first term's value */
+	const char *const *terms;
+	size_t term_count; /* 0 for a name that this machine cannot count */
+	const char *unit;
+	const char *note; /* a caveat, or with no terms the reason */
+	bool approximate; /* the terms only come near the name's meaning; the note says how */
+	bool is_signed;	  /* otherwise a negative result reads 0 */
+	bool is_preset;	  /* the library sets it */
+};
+
+/* Copies the definition. It replaces an earlier one of the same name, in any letter case. */
+EVFIT_API int evfit_define(const struct evfit_definition *definition);
+/* NULL for a name that has none. What these two return lasts as long as the process. */
+EVFIT_API const struct evfit_definition *evfit_definition_find(const char *name);
+/* The definitions of the user's files and of evfit_define(), but no preset; NULL past the last. */
+EVFIT_API const struct evfit_definition *evfit_user_event(size_t index);
+/*
+ * Reads the user's files again; otherwise they are read when the first name is looked up. Returns
+ * the number of faulty lines, the first of which is then the last refusal.
+ */
+EVFIT_API int evfit_definitions_load(void);
+
+/* Listings: what can be counted here. */
+
+enum evfit_origin {
+	EVFIT_ORIGIN_PRESET,
+	EVFIT_ORIGIN_USER,
+	EVFIT_ORIGIN_MEMORY,	   /* for a sampler: evfit:::MEM_TIME */
+	EVFIT_ORIGIN_GENERIC,	   /* perf's names: cycles, page-faults */
+	EVFIT_ORIGIN_BUILTIN,	   /* SMI_COUNT, SMI_CYCLES */
+	EVFIT_ORIGIN_SYSFS,	   /* pmu/alias/ */
+	EVFIT_ORIGIN_LIBPFM,	   /* the CPU's own tables */
+	EVFIT_ORIGIN_LIBPFM_ALIAS, /* perf::NAME, which repeat the generic names */
+};
+
+enum evfit_list_flag {
+	EVFIT_LIST_REFUSED = 1 << 0, /* also what cannot be counted */
+	EVFIT_LIST_DEFINED = 1 << 1, /* also presets and user events */
+	EVFIT_LIST_SAMPLED = 1 << 2, /* also memory events */
+};
+
+/* It is valid during the visit. Later releases may add fields at the end. */
+struct evfit_listed {
+	const char *name;
+	const char *description;
+	enum evfit_origin origin;
+	enum evfit_status status; /* unless EVFIT_OK, evfit_last_refusal() says why */
+};
+
+/* A visitor that returns non-zero ends the walk, which returns that value. */
+typedef int evfit_visitor(const struct evfit_listed *event, void *argument);
+
+/* Visits the events that pass evfit_check(), in the order of their origins. No tracepoints. */
+EVFIT_API int evfit_list(const struct evfit_options *options, uint32_t flags, evfit_visitor *visit,
+			 void *argument);
+/* Visits the unit masks and attributes, passing evfit_check(), of a libpfm4 event. */
+EVFIT_API int evfit_list_qualifiers(const char *name, const struct evfit_options *options,
+				    evfit_visitor *visit, void *argument);
+
+struct evfit_table {
+	const char *name; /* such as "skx" or "perf" */
+	int32_t id;
+	uint32_t events;
+	uint32_t counters;
+	bool main; /* the one that describes this CPU */
+};
+
+/* libpfm4's tables that apply here, uncore ones aside; NULL past the last. */
+EVFIT_API const struct evfit_table *evfit_table(size_t index);
 
 /*
  * Metrics: figures such as "ipc" and "frontend_bound", with the same names on every CPU. Each is a

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* evfit explain: how each event opens, or why not, and whether they fit together. */
-#include <evfit_private.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,18 +7,21 @@
 #include "commands.h"
 #include "decision/render.h"
 #include "message.h"
+#include "metric_view.h"
 #include "refusal.h"
 #include "spelling.h"
 #include "suggest.h"
 #include "terminal.h"
 
 static const char help[] =
-	"Usage: evfit explain [--json] EVENT...\n"
+	"Usage: evfit explain [--json] EVENT|METRIC...\n"
 	"Shows what a PAPI program that adds each EVENT gets here: what is opened, what evfit\n"
-	"changed and why, or the cause and the fix. Then says whether the events fit together.\n\n"
+	"changed and why, or the cause and the fix. Then says whether the events fit together.\n"
+	"For a METRIC, or a group such as topdown, it shows the formulas and the events to "
+	"count.\n\n"
 	"      --json  write JSON\n"
 	"  -h, --help  show this help\n\n"
-	"Exits with 1 if an event is refused or does not fit beside the others.\n\n"
+	"Exits with 1 if something is refused, or an event does not fit beside the others.\n\n"
 	"Example: evfit explain PAPI_TOT_CYC cycles:P cpu/event=0xc0,umask=0/\n";
 
 struct answer {
@@ -31,39 +33,24 @@ struct answer {
 };
 
 /* How the counted events that open alone fare in one set. */
-struct company {
+struct fitting {
 	size_t count;
-	const char *misfit; /* the first that cannot be added; NULL if all can */
+	const char *first_refused; /* the first that cannot be added; NULL if all can */
 	struct evfit_refusal refusal;
 };
 
 struct explanation {
 	struct answer *answers;
 	size_t count;
-	struct company plain, multiplexed;
+	struct fitting plain, multiplexed;
+	struct evfit_metrics *metrics; /* NULL if none is named */
 };
-
-static int decide(const char *name, struct evfit_decision **decision)
-{
-	struct evfit_sampler *sampler;
-
-	if (!is_memory_event(name))
-		return evfit_explain(name, NULL, decision);
-
-	int status = evfit_sampler_new(without_table(name), NULL, &sampler);
-
-	if (status == EVFIT_OK) {
-		status = evfit_sampler_explain(sampler, decision);
-		evfit_sampler_free(sampler);
-	}
-	return status;
-}
 
 static struct answer ask(const char *name)
 {
 	struct answer answer = { .name = name };
 
-	if (decide(name, &answer.decision) == EVFIT_OK) {
+	if (evfit_explain(name, NULL, &answer.decision) == EVFIT_OK) {
 		answer.portable = portable_name(name, answer.decision);
 		return answer;
 	}
@@ -73,10 +60,10 @@ static struct answer ask(const char *name)
 	return answer;
 }
 
-static struct company gather(const struct explanation *explanation, uint32_t flags)
+static struct fitting gather(const struct explanation *explanation, uint32_t flags)
 {
 	const struct evfit_options options = { .size = sizeof(options), .flags = flags };
-	struct company company = { 0 };
+	struct fitting fitting = { 0 };
 	struct evfit_set *set = NULL;
 	int status = evfit_set_new(&options, &set);
 
@@ -85,15 +72,15 @@ static struct company gather(const struct explanation *explanation, uint32_t fla
 
 		if (!answer->decision || is_memory_event(answer->name))
 			continue;
-		company.count++;
-		if (!company.misfit &&
+		fitting.count++;
+		if (!fitting.first_refused &&
 		    (status != EVFIT_OK || evfit_set_add(set, answer->name) < 0)) {
-			company.misfit = answer->name;
-			company.refusal = keep_refusal(answer->name);
+			fitting.first_refused = answer->name;
+			fitting.refusal = keep_refusal(answer->name);
 		}
 	}
 	evfit_set_free(set);
-	return company;
+	return fitting;
 }
 
 static void print_answer(const struct answer *answer)
@@ -111,19 +98,19 @@ static void print_answer(const struct answer *answer)
 
 static void print_fit(const struct explanation *explanation)
 {
-	const struct company *plain = &explanation->plain;
+	const struct fitting *plain = &explanation->plain;
 
 	if (plain->count < 2)
 		return;
-	if (!plain->misfit) {
+	if (!plain->first_refused) {
 		printf("\n%sThe %zu counted events fit together in one set.%s\n",
 		       style_on(stdout, STYLE_GOOD), plain->count, style_off(stdout));
 		return;
 	}
 	printf("\n%s%s does not fit beside the events before it.%s\n", style_on(stdout, STYLE_BAD),
-	       plain->misfit, style_off(stdout));
+	       plain->first_refused, style_off(stdout));
 	print_refusal(stdout, &plain->refusal);
-	if (!explanation->multiplexed.misfit)
+	if (!explanation->multiplexed.first_refused)
 		printf("All %zu fit in a multiplexed set, whose values are estimates.\n",
 		       plain->count);
 }
@@ -181,6 +168,10 @@ static void print_text(const struct explanation *explanation)
 	print_fit(explanation);
 	if (needs_respelling(explanation))
 		print_tool_spellings(explanation);
+	if (explanation->count > 0 && explanation->metrics)
+		putchar('\n');
+	if (explanation->metrics)
+		print_metric_plan(explanation->metrics);
 }
 
 static void print_json(const struct explanation *explanation)
@@ -203,30 +194,72 @@ static void print_json(const struct explanation *explanation)
 	}
 	json_close(&json, ']');
 	json_open(&json, "together", '{');
-	json_boolean(&json, "fit", !explanation->plain.misfit);
-	json_boolean(&json, "fit_multiplexed", !explanation->multiplexed.misfit);
-	json_string(&json, "misfit", explanation->plain.misfit);
+	json_boolean(&json, "fit", !explanation->plain.first_refused);
+	json_boolean(&json, "fit_multiplexed", !explanation->multiplexed.first_refused);
+	json_string(&json, "misfit", explanation->plain.first_refused);
 	json_refusal(&json, "refusal", &explanation->plain.refusal);
 	json_close(&json, '}');
+	if (explanation->metrics)
+		json_metric_plan(&json, explanation->metrics);
 	json_end(&json);
+}
+
+/* A user's event serves as a metric too, but is explained as an event. */
+static bool is_metric(const char *name)
+{
+	struct evfit_metrics *metrics = NULL;
+	const bool found =
+		!evfit_definition_find(name) && evfit_metrics_new(name, NULL, &metrics) == EVFIT_OK;
+
+	evfit_metrics_free(metrics);
+	return found;
+}
+
+static int ask_all(const struct words *names, struct explanation *explanation)
+{
+	struct words metrics = { 0 };
+	int status = STATUS_OK;
+
+	for (size_t i = 0; i < names->count; i++) {
+		if (is_metric(names->word[i]))
+			words_intern(&metrics, names->word[i]);
+		else
+			explanation->answers[explanation->count++] = ask(names->word[i]);
+	}
+
+	char *list = words_join(&metrics, ",");
+
+	if (metrics.count > 0 && evfit_metrics_new(list, NULL, &explanation->metrics) != EVFIT_OK)
+		status = refused("cannot explain the metrics");
+	free(list);
+	words_free(&metrics);
+	return status;
+}
+
+static bool has_refused_metric(const struct evfit_metrics *metrics)
+{
+	const struct evfit_metric *metric;
+
+	for (size_t i = 0; metrics && (metric = evfit_metrics_get(metrics, i)); i++)
+		if (!metric->formula)
+			return true;
+	return false;
 }
 
 static int explain(const struct words *names, bool as_json)
 {
 	struct explanation explanation = {
 		.answers = must(calloc(names->count, sizeof(struct answer))),
-		.count = names->count,
 	};
+	int status = ask_all(names, &explanation);
 
-	for (size_t i = 0; i < names->count; i++)
-		explanation.answers[i] = ask(names->word[i]);
 	explanation.plain = gather(&explanation, 0);
 	explanation.multiplexed = gather(&explanation, EVFIT_MULTIPLEX);
 	(as_json ? print_json : print_text)(&explanation);
 
-	int status = explanation.plain.misfit ? STATUS_FAILED : STATUS_OK;
-
-	for (size_t i = 0; i < names->count; i++) {
+	if (explanation.plain.first_refused || has_refused_metric(explanation.metrics))
+		status = STATUS_FAILED;
+	for (size_t i = 0; i < explanation.count; i++) {
 		struct answer *answer = &explanation.answers[i];
 
 		if (!answer->decision)
@@ -237,6 +270,7 @@ static int explain(const struct words *names, bool as_json)
 		words_free(&answer->nearest);
 	}
 	free(explanation.answers);
+	evfit_metrics_free(explanation.metrics);
 	free_refusal(&explanation.plain.refusal);
 	free_refusal(&explanation.multiplexed.refusal);
 	return status;

@@ -6,7 +6,8 @@ papi_inspection = utils/run/messages.h \
 
 bin_PROGRAMS += utils/evfit
 utils_evfit_SOURCES = \
-	utils/catalog.c utils/catalog.h utils/child.c utils/child.h utils/commands.h \
+	utils/catalog.c utils/catalog.h utils/metric_view.c utils/metric_view.h \
+	utils/child.c utils/child.h utils/commands.h \
 	utils/explain.c utils/installation.c utils/installation.h \
 	utils/list.c utils/main.c utils/message.c utils/message.h utils/refusal.c utils/refusal.h \
 	utils/relay.c utils/relay.h utils/spelling.c utils/spelling.h utils/suggest.c utils/suggest.h \
@@ -18,9 +19,9 @@ utils_evfit_SOURCES = \
 utils_evfit_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/utils \
 	-DBINDIR_TO_LIBDIR='"$(shell realpath -ms --relative-to='$(bindir)' '$(libdir)')"'
 utils_evfit_CFLAGS = $(PRODUCT_CFLAGS)
-# DT_RPATH, so that a stock libpapi in LD_LIBRARY_PATH cannot take the place of ours.
+# DT_RPATH, so that another libevfit or libpfm4 in LD_LIBRARY_PATH cannot take the place of ours.
 utils_evfit_LDFLAGS = $(COMMAND_LINK_FLAGS) -Wl,--disable-new-dtags
-utils_evfit_LDADD = src/libcommon.la $(PAPI_LIBS) $(EVFIT_LIBS)
+utils_evfit_LDADD = src/libcommon.la $(EVFIT_LIBS)
 
 # What is loaded into other people's programs takes no sanitizer.
 link_preload = $(AM_V_CCLD)$(CC) -D_GNU_SOURCE -I. -I$(srcdir)/src $(CPPFLAGS) $(PRODUCT_CFLAGS) \

@@ -69,19 +69,21 @@ static void compare(struct search *search, const char *name, const char *part, s
 		words_intern(&search->found, name);
 }
 
-static void consider(const struct catalog_entry *entry, void *argument)
+static int consider(const struct evfit_listed *entry, void *argument)
 {
 	const char *name = without_table(entry->name);
 	const char *slash = strchr(name, '/');
 
-	if (entry->kind == KIND_ALIAS)
-		return;
-	compare(argument, entry->kind == KIND_MEMORY ? entry->name : name, name, strlen(name));
+	if (entry->origin == EVFIT_ORIGIN_LIBPFM_ALIAS)
+		return 0;
+	compare(argument, entry->origin == EVFIT_ORIGIN_MEMORY ? entry->name : name, name,
+		strlen(name));
 	/* People leave out "PAPI_" and the PMU. */
-	if (entry->kind == KIND_PRESET)
+	if (entry->origin == EVFIT_ORIGIN_PRESET)
 		compare(argument, name, name + strlen("PAPI_"), strlen(name) - strlen("PAPI_"));
 	if (slash)
 		compare(argument, name, slash + 1, strcspn(slash + 1, "/"));
+	return 0;
 }
 
 static struct search search_for(const char *typed, size_t length)
@@ -89,10 +91,19 @@ static struct search search_for(const char *typed, size_t length)
 	return (struct search){ .typed = typed, .length = length, .worst = least(length / 3, 4) };
 }
 
+static bool is_defined(const char *name)
+{
+	char *event = must(strndup(name, strcspn(name, ":")));
+	const struct evfit_definition *definition = evfit_definition_find(event);
+
+	free(event);
+	return definition != NULL;
+}
+
 bool is_mistyped(const char *name, const struct evfit_refusal *refusal)
 {
 	return (refusal->status == EVFIT_EUNKNOWN || refusal->status == EVFIT_EINVALID) &&
-	       !catalog_defines(name);
+	       !is_defined(name);
 }
 
 struct words nearest_names(const char *name)
@@ -103,7 +114,8 @@ struct words nearest_names(const char *name)
 	char *event = must(strndup(typed, length));
 	struct search search = search_for(typed, length);
 
-	catalog_each(consider, &search);
+	evfit_list(NULL, EVFIT_LIST_REFUSED | EVFIT_LIST_DEFINED | EVFIT_LIST_SAMPLED, consider,
+		   &search);
 	if (search.found.count && strcasecmp(search.found.word[0], event) == 0) {
 		/* The event is right, so the fault lies in what follows it. */
 		const char *qualifier = typed + length + (typed[length] == ':');
@@ -111,7 +123,7 @@ struct words nearest_names(const char *name)
 		words_free(&search.found);
 		search = search_for(typed, (size_t)(strchrnul(qualifier, ':') - typed));
 		search.worst = least(strcspn(qualifier, ":") / 3, search.worst);
-		catalog_each_qualifier(event, consider, &search);
+		evfit_list_qualifiers(event, NULL, consider, &search);
 		if (search.worst == 0)
 			words_free(&search.found);
 	}

@@ -6,35 +6,6 @@
 
 #include "event/memory_names.h"
 #include "evfit_papi.h"
-#include "presets.h"
-
-/* A derived event is a lone term, or a formula that libevfit evaluates, or core's own sum. */
-static bool has_first_terms_value(const EventInfo_t *event)
-{
-	return event->derived == NOT_DERIVED || presets_is_formula(event->ops);
-}
-
-static void note_derived_events(struct control *control)
-{
-	const EventSetInfo_t *event_set = control->event_set;
-
-	for (int i = 0; i < control->position_count; i++)
-		control->positions[i].derived_event = 0;
-	for (int i = 0; i < event_set->NumberOfEvents; i++) {
-		const EventInfo_t *event = &event_set->EventInfoArray[i];
-
-		if (!presets_find((int)event->event_code))
-			continue;
-		for (int k = 0; k < PAPI_EVENTS_IN_DERIVED_EVENT && event->pos[k] >= 0; k++) {
-			struct position *position = &control->positions[event->pos[k]];
-
-			if (position->derived_event && position->stands_for_derived)
-				continue;
-			position->derived_event = (int)event->event_code;
-			position->stands_for_derived = k == 0 && has_first_terms_value(event);
-		}
-	}
-}
 
 void accounts_start(struct control *control)
 {
@@ -44,7 +15,6 @@ void accounts_start(struct control *control)
 	for (int i = 0; control->process != getpid() && i < control->position_count; i++)
 		control->positions[i].totals = (struct report_totals){ .runs = 0 };
 	control->process = getpid();
-	note_derived_events(control);
 }
 
 void accounts_stop(struct control *control)
@@ -57,8 +27,7 @@ void accounts_stop(struct control *control)
 			report_add_run(&control->positions[i].totals, &run);
 }
 
-static int explain(const struct control *control, int position, const hwi_presets_t *derived,
-		   bool stands_for_derived, struct evfit_decision **decision)
+static int explain(const struct control *control, int position, struct evfit_decision **decision)
 {
 	const int status = evfit_set_explain(control->set, position, decision);
 	const struct native *native = control->positions[position].native;
@@ -68,24 +37,19 @@ static int explain(const struct control *control, int position, const hwi_preset
 		snprintf(name, sizeof(name), MEMORY_PREFIX "%s", native->name);
 		evfit_decision_amend(*decision, name, NULL, NULL);
 	}
-	if (status == EVFIT_OK && derived)
-		evfit_decision_amend(*decision, stands_for_derived ? derived->symbol : NULL, NULL,
-				     derived->note);
 	return status;
 }
 
 void accounts_settle(struct control *control, int index)
 {
 	struct position *position = &control->positions[index];
-	const hwi_presets_t *derived = presets_find(position->derived_event);
 	struct evfit_decision *decision = NULL;
 
 	if (!report_wanted() || !position->native || control->process != getpid() ||
 	    (position->reported && position->totals.runs == 0) ||
-	    explain(control, index, derived, position->stands_for_derived, &decision) != EVFIT_OK)
+	    explain(control, index, &decision) != EVFIT_OK)
 		return;
-	report_event(decision, derived && !position->stands_for_derived ? derived->symbol : NULL,
-		     &position->totals);
+	report_event(decision, NULL, &position->totals);
 	evfit_decision_free(decision);
 	position->totals = (struct report_totals){ .runs = 0 };
 	position->reported = true;
@@ -132,28 +96,10 @@ __attribute__((destructor)) void accounts_publish(void)
 	component_unlock(SETS_LOCK);
 }
 
-static int least_covered_term(const struct control *control, const EventInfo_t *event)
-{
-	int worst = event->pos[0];
-	double least = 1;
-
-	for (int k = 0; k < PAPI_EVENTS_IN_DERIVED_EVENT && event->pos[k] >= 0; k++) {
-		struct evfit_coverage run;
-
-		if (evfit_set_coverage(control->set, event->pos[k], &run) == EVFIT_OK &&
-		    (double)run.time_running < least * (double)run.time_enabled) {
-			least = (double)run.time_running / (double)run.time_enabled;
-			worst = event->pos[k];
-		}
-	}
-	return worst;
-}
-
 int evfit_papi_explain(int event_set, int event_code, struct evfit_decision **decision)
 {
 	const EventSetInfo_t *found = find_event_set(event_set);
 	const struct control *control;
-	const EventInfo_t *event;
 	int index;
 
 	if (!found)
@@ -164,9 +110,5 @@ int evfit_papi_explain(int event_set, int event_code, struct evfit_decision **de
 	index = _papi_hwi_lookup_EventCodeIndex(found, (unsigned int)event_code);
 	if (index < 0 || !control->set || found->EventInfoArray[index].pos[0] < 0)
 		return PAPI_ENOEVNT;
-	event = &found->EventInfoArray[index];
-	return papi_code(explain(control,
-				 has_first_terms_value(event) ? event->pos[0]
-							      : least_covered_term(control, event),
-				 presets_find(event_code), has_first_terms_value(event), decision));
+	return papi_code(explain(control, found->EventInfoArray[index].pos[0], decision));
 }

@@ -14,8 +14,6 @@ struct position {
 	const struct native *native; /* NULL for a free one */
 	struct evfit_overflow_options sampling;
 	struct report_totals totals; /* not yet in the run report */
-	int derived_event;	     /* a preset or user event that uses it, or 0 */
-	bool stands_for_derived;     /* that event's value is just this one's */
 	bool reported;
 	bool wanted; /* core still lists it */
 };

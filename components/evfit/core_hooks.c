@@ -190,6 +190,11 @@ int evfit_hook_name_to_query(const char *name, int *event_code)
 	return result;
 }
 
+int evfit_hook_describe(int result, int event_code, PAPI_event_info_t *info)
+{
+	return result == PAPI_OK ? presets_describe(event_code, info) : result;
+}
+
 int evfit_hook_check_qualifiers(const char *name, int qualifier_count)
 {
 	int given = 0;

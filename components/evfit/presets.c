@@ -1,297 +1,178 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /*
- * Chooses each preset's definition: from the user's files, PAPI's table, or evfit's own. Core
- * never asks the component about a preset, so every one is probed now.
+ * Shows libevfit's presets and user events to PAPI's core. To core, each is one native event of its
+ * own name, so libevfit alone works out values. Core never asks the component whether a preset is
+ * available, so every one is probed at the start.
  */
 #include "presets.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-#include "preset_tables.h"
+#include "natives.h"
 #include "refusals.h"
 
-#define FILE_SIZE_MAX (4U << 20)
+extern hwi_presets_t user_defined_events[PAPI_MAX_USER_EVENTS];
+extern int user_defined_events_count;
 
-enum standing {
-	UNDEFINED,
-	FAILED,	 /* a later table may do better */
-	SETTLED, /* published, or as the user wrote it */
-};
-
-struct loading {
-	enum standing standings[PAPI_MAX_PRESET_EVENTS];
-	const char *file;  /* NULL for a built-in table */
-	char problem[640]; /* the first fault in the user's files */
-	/* The line that defines each name in this table: the last one that does. */
-	struct chosen {
-		char *name;
-		unsigned int line;
-	} chosen[PAPI_MAX_PRESET_EVENTS + 2 * PAPI_MAX_USER_EVENTS];
-	size_t chosen_count;
-	size_t rows; /* for this machine, in this table */
-};
-
-static bool names_libpfm_table(const char *name, const char *qualifier, void *argument)
+const hwi_presets_t *presets_find(int event_code)
 {
-	const struct loading *loading = argument;
-	const struct evfit_table *table;
-	char id[16];
+	const int preset = event_code & (int)PAPI_PRESET_AND_MASK;
+	const int user_event = event_code & (int)PAPI_UE_AND_MASK;
 
-	for (size_t i = 0; (table = evfit_table(i)); i++) {
-		if ((!table->main && !loading->file) || strcasecmp(name, table->name) != 0)
-			continue;
-		snprintf(id, sizeof(id), "%d", table->id);
-		if (!qualifier || strcmp(qualifier, id) == 0)
-			return true;
-	}
-	return loading->file && strcasecmp(name, "perf") == 0;
-}
-
-static bool names_this_cpu(const char *name, const char *qualifier, void *argument)
-{
-	(void)qualifier;
-	(void)argument;
-	return preset_section_applies(name, evfit_cpu());
-}
-
-static struct chosen *find_chosen(struct loading *loading, const char *name)
-{
-	for (size_t i = 0; i < loading->chosen_count; i++)
-		if (strcasecmp(loading->chosen[i].name, name) == 0)
-			return &loading->chosen[i];
+	if (IS_PRESET(event_code) && preset < PAPI_MAX_PRESET_EVENTS)
+		return &_papi_hwi_presets[preset];
+	if (IS_USER_DEFINED(event_code) && user_event < user_defined_events_count)
+		return &user_defined_events[user_event];
 	return NULL;
 }
 
-static bool is_open_to_definition(const struct loading *loading, const char *name)
+static char *copy_for_core(const char *text)
 {
-	const int index = preset_index(name);
-
-	return index < 0 ? loading->file != NULL : loading->standings[index] != SETTLED;
+	return text ? papi_strdup(text) : NULL;
 }
 
-/* Puts the line before the last refusal's cause, and keeps the first of these for the caller. */
-static void blame_line(struct loading *loading, unsigned int line)
+static void set_note(hwi_presets_t *entry, const char *note)
 {
-	const struct evfit_refusal *refusal = evfit_last_refusal();
-
-	evfit_refuse(refusal->status, refusal->fix, "%.200s, line %u: %.400s", loading->file, line,
-		     refusal->cause);
-	evfit_log_refusal();
-	if (!loading->problem[0])
-		snprintf(loading->problem, sizeof(loading->problem), "%s", refusal->cause);
+	if (entry->note)
+		papi_free(entry->note);
+	entry->note = copy_for_core(note);
 }
 
-/* What the user wrote is not replaced by another table's idea: the name then says what is wrong. */
-static void reject_line(struct loading *loading, const struct table_row *row, const char *fault)
+/* Core refuses to let a derived event overflow, and a sum of one term is that term. */
+static bool publish(hwi_presets_t *entry, const struct evfit_definition *definition)
 {
-	const int index = row->name ? preset_index(row->name) : -1;
-	struct chosen *earlier = row->name ? find_chosen(loading, row->name) : NULL;
-	char reason[sizeof(loading->problem)];
+	const struct native *native = native_intern(CPU_COMPONENT, entry->symbol);
 
-	if (!loading->file)
-		return;
-	evfit_refuse(EVFIT_EINVALID, "correct that line", "%s", fault);
-	blame_line(loading, row->line);
-	snprintf(reason, sizeof(reason), "%s", evfit_last_refusal()->cause);
-	refused(row->name ? row->name : "", EVFIT_EINVALID);
-	if (!row->name || !is_open_to_definition(loading, row->name))
-		return;
-	if (earlier)
-		earlier->line = 0;
-	evfit_define(&(struct evfit_definition){ .name = row->name, .note = reason });
-	if (index >= 0)
-		preset_withhold(index, reason);
+	entry->name[0] = native ? copy_for_core(entry->symbol) : NULL;
+	if (!native || !entry->name[0])
+		return false;
+	entry->count = 1;
+	entry->code[0] = (unsigned int)native->papi_code;
+	entry->code[1] = (unsigned int)PAPI_NULL;
+	entry->derived_int = definition->postfix ? DERIVED_ADD : NOT_DERIVED;
+	set_note(entry, definition->note);
+	return true;
 }
 
-static int define(const struct table_row *row)
+/* Whether there is a free counter tells of the moment, so the add decides that. */
+static bool is_countable(const struct evfit_definition *definition)
 {
-	const int index = preset_index(row->name);
-	const char *description = index < 0 ? row->name : _papi_hwi_presets[index].long_descr;
-
-	return evfit_define(&(struct evfit_definition){
-		.name = row->name,
-		.description = row->long_description ? row->long_description : description,
-		.postfix = row->postfix,
-		.terms = row->terms,
-		.term_count = row->term_count,
-		.note = row->note,
-		.is_signed = index <
-			     0, /* a preset counts something; a user's difference may be negative */
-	});
-}
-
-/* A user event of that name would take the other's place in every definition that uses it. */
-static bool is_taken(const char *name)
-{
-	return preset_index(name) < 0 && evfit_check(name, NULL) != EVFIT_EUNKNOWN;
-}
-
-/* The first pass defines all names, since a row may use one that comes later. */
-static void define_row(const struct table_row *row, void *argument)
-{
-	struct loading *loading = argument;
-	struct chosen *chosen;
-
-	loading->rows++;
-	if (row->name && !is_open_to_definition(loading, row->name)) {
-		reject_line(loading, row,
-			    "the preset is defined; only PAPI_CSV_EVENT_FILE can replace that");
-		return;
-	}
-	chosen = row->name ? find_chosen(loading, row->name) : NULL;
-	if (row->name && !chosen && is_taken(row->name)) {
-		reject_line(loading, &(struct table_row){ .line = row->line },
-			    "its name is another event's, or is spelled as one");
-		return;
-	}
-	if (row->name && !chosen &&
-	    loading->chosen_count < sizeof(loading->chosen) / sizeof(loading->chosen[0]) &&
-	    (loading->chosen[loading->chosen_count].name = strdup(row->name)))
-		chosen = &loading->chosen[loading->chosen_count++];
-	if (row->fault || !chosen)
-		reject_line(loading, row,
-			    row->fault ? row->fault : "the file defines too many events");
-	else if (define(row) != EVFIT_OK)
-		reject_line(loading, row, evfit_last_refusal()->cause);
-	else
-		chosen->line = row->line;
-}
-
-static void probe_row(const struct table_row *row, void *argument)
-{
-	struct loading *loading = argument;
-	const struct chosen *chosen = row->name ? find_chosen(loading, row->name) : NULL;
 	const struct evfit_options options = default_options();
-	int index;
-	int status;
+	const int status = evfit_check(definition->name, &options);
 
-	if (!chosen || chosen->line != row->line)
+	return status == EVFIT_OK || status == EVFIT_ECONFLICT;
+}
+
+static void load_preset(hwi_presets_t *entry, bool has_pmu)
+{
+	const struct evfit_definition *definition = evfit_definition_find(entry->symbol);
+	const bool is_basic = strncmp(entry->symbol, "PAPI_TOT_", strlen("PAPI_TOT_")) == 0;
+
+	if (!definition)
 		return;
-	index = preset_index(row->name);
-	status = evfit_check(row->name, &options);
-	if (status == EVFIT_OK)
-		status = preset_publish(row);
-	if (status != EVFIT_OK && loading->file)
-		blame_line(loading, row->line);
-	if (index < 0)
+	if (definition->term_count == 0 && !definition->note && (has_pmu || !is_basic))
+		set_note(entry, has_pmu ? NULL : "no hardware PMU");
+	else if (is_countable(definition) && publish(entry, definition))
+		_perf_event_vector.cmp_info.num_preset_events++;
+	else
+		set_note(entry, evfit_last_error());
+}
+
+/* One for which core has no room is still found by its name, as a native event. */
+static void load_user_event(const struct evfit_definition *definition)
+{
+	hwi_presets_t *entry = &user_defined_events[user_defined_events_count];
+
+	if (user_defined_events_count == PAPI_MAX_USER_EVENTS || !is_countable(definition))
 		return;
-	if (status != EVFIT_OK)
-		preset_withhold(index, evfit_last_error());
-	loading->standings[index] = status == EVFIT_OK ? SETTLED : FAILED;
-}
-
-static void load_table(struct loading *loading, const char *text,
-		       bool (*applies)(const char *, const char *, void *))
-{
-	const int mhz = _papi_hwi_system_info.hw_info.cpu_max_mhz;
-	struct table_reader reader = { applies, define_row, loading,
-				       mhz > 0 ? (uint64_t)mhz * 1000000 : 0 };
-
-	table_read(text, &reader);
-	reader.visit = probe_row;
-	table_read(text, &reader);
-	while (loading->chosen_count > 0) {
-		struct chosen *chosen = &loading->chosen[--loading->chosen_count];
-		const int index = preset_index(chosen->name);
-
-		if (index >= 0 && loading->file)
-			loading->standings[index] = SETTLED;
-		free(chosen->name);
-		chosen->line = 0;
-	}
-}
-
-static int refuse_file(const char *variable, const char *path, const char *fault)
-{
-	return evfit_refuse(EVFIT_EINVALID, "name a UTF-8 text file, or unset the variable",
-			    "%s=%.300s: %s", variable, path, fault);
-}
-
-static int load_file(struct loading *loading, const char *variable)
-{
-	const char *path = getenv(variable);
-	char *text = path && *path ? malloc(FILE_SIZE_MAX + 1) : NULL;
-	FILE *file = text ? fopen(path, "re") : NULL;
-	const size_t length = file ? fread(text, 1, FILE_SIZE_MAX + 1, file) : 0;
-	const char *fault = NULL;
-
-	if (!path || !*path)
-		return EVFIT_OK;
-	if (!file || ferror(file))
-		fault = strerror(errno);
-	else if (length > FILE_SIZE_MAX)
-		fault = "the file is larger than 4 MiB";
-	else if (memchr(text, '\0', length))
-		fault = "the file is UTF-16, or no text at all";
-	if (file)
-		fclose(file);
-	if (!fault && text) {
-		text[length] = '\0';
-		loading->file = path;
-		loading->rows = 0;
-		load_table(loading, text, names_libpfm_table);
-		if (loading->rows == 0 && !loading->problem[0])
-			snprintf(loading->problem, sizeof(loading->problem),
-				 "%.200s: no CPU line with definitions names this machine, as "
-				 "CPU,perf would",
-				 path);
-		loading->file = NULL;
-	}
-	free(text);
-	return fault ? refuse_file(variable, path, fault) : EVFIT_OK;
-}
-
-static void load_builtin_tables(struct loading *loading)
-{
-	if (evfit_cpu()->vendor == EVFIT_VENDOR_S390) {
-		load_table(loading, s390_preset_table, names_this_cpu);
-		return;
-	}
-	/* PAPI's table describes one core type; the generic events count on all. */
-	if (evfit_core_pmu_count() <= 1)
-		load_table(loading, papi_preset_table(), names_libpfm_table);
-	load_table(loading, generic_preset_table, names_this_cpu);
-}
-
-/* So that asking libevfit for any preset gives the reason, and not "no such event". */
-static void define_the_rest(const struct loading *loading, bool has_pmu)
-{
-	for (int i = 0; i < PAPI_MAX_PRESET_EVENTS && _papi_hwi_presets[i].symbol; i++) {
-		const bool is_basic = i == (int)(PAPI_TOT_CYC & PAPI_PRESET_AND_MASK) ||
-				      i == (int)(PAPI_TOT_INS & PAPI_PRESET_AND_MASK);
-
-		if (loading->standings[i] != UNDEFINED)
-			continue;
-		evfit_define(&(struct evfit_definition){ .name = _papi_hwi_presets[i].symbol });
-		if (!has_pmu && is_basic && evfit_require_core_pmu() != EVFIT_OK)
-			preset_withhold(i, evfit_last_error());
-		else if (!has_pmu)
-			preset_withhold(i, "no hardware PMU");
-	}
+	entry->symbol = copy_for_core(definition->name);
+	if (entry->symbol && publish(entry, definition))
+		user_defined_events_count++;
 }
 
 int presets_load(void)
 {
-	struct loading loading = { .file = NULL };
-	const bool has_pmu = evfit_require_core_pmu() == EVFIT_OK;
-	int status;
+	const struct evfit_definition *definition;
+	const int faults = evfit_definitions_load();
+	char *first_fault;
+	bool has_pmu;
 
 	presets_clear(false);
-	status = load_file(&loading, "PAPI_CSV_EVENT_FILE");
-	if (status != EVFIT_OK)
-		return status;
-	if (has_pmu)
-		load_builtin_tables(&loading);
-	define_the_rest(&loading, has_pmu);
-	/* Last, since user events may build on any preset. */
-	status = load_file(&loading, "PAPI_USER_EVENTS_FILE");
-	if (status != EVFIT_OK)
-		return status;
+	if (faults < 0)
+		return faults;
+	first_fault = faults > 0 ? strdup(evfit_last_refusal()->cause) : NULL;
+	has_pmu = evfit_require_core_pmu() == EVFIT_OK;
+	for (int i = 0; i < PAPI_MAX_PRESET_EVENTS && _papi_hwi_presets[i].symbol; i++)
+		load_preset(&_papi_hwi_presets[i], has_pmu);
+	for (size_t i = 0; (definition = evfit_user_event(i)); i++)
+		load_user_event(definition);
 	evfit_clear_refusal();
-	if (loading.problem[0])
-		evfit_refuse(EVFIT_EINVALID, "correct that line", "%s", loading.problem);
+	if (first_fault)
+		refused("", evfit_refuse(EVFIT_EINVALID, "correct that line", "%s", first_fault));
+	free(first_fault);
 	return EVFIT_OK;
+}
+
+static bool is_plain_sum(const struct evfit_definition *definition)
+{
+	char sum[EVFIT_TERMS_MAX * sizeof("N31|+|")] = "N0|";
+
+	for (size_t i = 1; i < definition->term_count; i++)
+		snprintf(sum + strlen(sum), sizeof(sum) - strlen(sum), "N%zu|+|", i);
+	return strcmp(sum, definition->postfix) == 0;
+}
+
+static void copy_text(char *field, size_t size, const char *text)
+{
+	if (text)
+		snprintf(field, size, "%s", text);
+}
+
+int presets_describe(int event_code, PAPI_event_info_t *info)
+{
+	const hwi_presets_t *entry = presets_find(event_code);
+	const struct evfit_definition *definition =
+		entry && entry->count > 0 ? evfit_definition_find(entry->symbol) : NULL;
+
+	if (!definition)
+		return PAPI_OK;
+	copy_text(info->long_descr, sizeof(info->long_descr), definition->description);
+	copy_text(info->short_descr, sizeof(info->short_descr), definition->short_description);
+	copy_text(info->units, sizeof(info->units), definition->unit);
+	if (definition->postfix && !is_plain_sum(definition)) {
+		copy_text(info->derived, sizeof(info->derived), "DERIVED_POSTFIX");
+		copy_text(info->postfix, sizeof(info->postfix), definition->postfix);
+	}
+	for (info->count = 0;
+	     info->count < definition->term_count && info->count < PAPI_MAX_INFO_TERMS;
+	     info->count++) {
+		const char *term = definition->terms[info->count];
+		const struct native *native = native_intern(CPU_COMPONENT, term);
+
+		if (!native)
+			return PAPI_ENOMEM;
+		info->code[info->count] = (unsigned int)native->papi_code;
+		copy_text(info->name[info->count], sizeof(info->name[0]), term);
+	}
+	return PAPI_OK;
+}
+
+void presets_clear(bool freed_by_core)
+{
+	if (!freed_by_core)
+		_papi_hwi_cleanup_all_presets();
+	for (int i = 0; i < PAPI_MAX_PRESET_EVENTS; i++) {
+		hwi_presets_t *entry = &_papi_hwi_presets[i];
+
+		if (entry->count == 0)
+			continue;
+		entry->count = 0;
+		entry->derived_int = NOT_DERIVED;
+		memset(entry->code, 0, sizeof(entry->code));
+		memset(entry->name, 0, sizeof(entry->name));
+	}
+	memset(user_defined_events, 0, (size_t)user_defined_events_count * sizeof(hwi_presets_t));
+	user_defined_events_count = 0;
+	_perf_event_vector.cmp_info.num_preset_events = 0;
 }

@@ -20,7 +20,7 @@ run "$EVFIT" explain --json "$(printf 'x%.0s' {1..10000})"
 check 'a 10 KB name is refused' exits 1 and holds '.events[0] | .refusal != null and .nearest == []'
 
 on skylake explain --json page-fualts cyclse:u papi_tot_cy L1_DCM msr/tcs/ INST_RETIRED:ANY_Q \
-	INST_RETIRD MEM_SAMPLES zzzzqqqq cycles:bogus
+	INST_RETIRD MEM_SAMPELS zzzzqqqq cycles:bogus
 check 'a typo gets the nearest names' exits 1 and holds '[.events[].nearest[0]] ==
 	["page-faults", "cycles", "PAPI_TOT_CYC", "PAPI_L1_DCM", "msr/tsc/", "INST_RETIRED:ANY_P",
 	"INST_RETIRED", "evfit:::MEM_SAMPLES", null, null]'

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # Tests of the evfit command.
 
-cli_tests = ctests/cli/doctor.sh ctests/cli/explain.sh ctests/cli/list.sh ctests/cli/run.sh \
+cli_tests = ctests/cli/agreement.sh ctests/cli/metrics.sh ctests/cli/perf_tables.sh \
+	ctests/cli/doctor.sh ctests/cli/explain.sh ctests/cli/list.sh ctests/cli/run.sh \
 	ctests/cli/run_report.sh ctests/cli/stat.sh ctests/cli/stat_simulated.sh ctests/cli/usage.sh \
 	ctests/cli/man_pages.sh ctests/cli/perf_terms.sh ctests/cli/stat_options.sh
 cli_tests += ctests/cli/system_papi.sh
@@ -24,3 +25,6 @@ check_PROGRAMS += ctests/cli/waiter
 ctests_cli_waiter_SOURCES = ctests/cli/waiter.c ctests/cli/pages.h
 ctests_cli_measurer_SOURCES = ctests/cli/measurer.c ctests/cli/pages.h
 ctests_cli_measurer_LDADD = $(PAPI_LIBS)
+
+check_PROGRAMS += ctests/cli/adder
+ctests_cli_adder_LDADD = $(PAPI_LIBS)

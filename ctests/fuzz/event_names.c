@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // A libFuzzer target: any text is an event, or is refused with one line of cause and fix.
 #include "event/event_list.h"
-#include "event/recipe.h"
 #include "fuzz.h"
+#include "preset/recipe.h"
 
 static void check_refusal(int status)
 {

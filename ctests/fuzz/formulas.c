@@ -28,6 +28,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 			depth += (*c == '(') - (*c == ')');
 		require(depth == 0);
 	}
+	evfit_metric_evaluate(
+		postfix,
+		&(struct evfit_metric_inputs){ .size = sizeof(struct evfit_metric_inputs) },
+		&(struct evfit_metric_value){ 0 });
 	free(postfix);
 	return 0;
 }

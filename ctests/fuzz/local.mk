@@ -4,7 +4,6 @@
 
 # A target is NAME.c here, with libevfit's sources. NAME_fuzz_sources and NAME_fuzz_libs add more.
 FUZZ_TARGETS = event_names formulas machine_code preset_tables ring_records sample_file sysfs_terms
-preset_tables_fuzz_sources = components/evfit/table.c components/evfit/infix.c
 sample_file_fuzz_sources = $(filter-out utils/mem/record/%,$(utils_mem_libmem_la_SOURCES)) \
 	$(ctests_mem_libcommand_la_SOURCES)
 sample_file_fuzz_libs = $(JANSSON_LIBS)

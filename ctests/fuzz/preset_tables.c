@@ -2,7 +2,7 @@
 // A libFuzzer target: any text as a preset table gives whole rows, or faults with their lines.
 #include "event/formula.h"
 #include "fuzz.h"
-#include "table.h"
+#include "preset/csv.h"
 
 static bool applies(const char *name, const char *qualifier, void *last_line)
 {
@@ -11,8 +11,9 @@ static bool applies(const char *name, const char *qualifier, void *last_line)
 	return name[0] != 'x';
 }
 
-static void check_row(const struct table_row *row, void *argument)
+static void check_row(const struct csv_row *row, void *argument)
 {
+	const struct evfit_definition *shown = &row->definition.shown;
 	unsigned int *last_line = argument;
 	struct formula formula;
 
@@ -20,11 +21,17 @@ static void check_row(const struct table_row *row, void *argument)
 	*last_line = row->line;
 	if (row->fault)
 		return;
-	require(row->name[0] && row->term_count > 0 && row->term_count <= EVFIT_TERMS_MAX);
-	for (size_t i = 0; i < row->term_count; i++)
-		require(strlen(row->terms[i]) < TABLE_LINE_MAX);
-	if (formula_parse(row->postfix, row->term_count, &formula) != EVFIT_OK)
-		require(row->kind == TABLE_FORMULA);
+	require(shown->name[0] && shown->term_count <= EVFIT_TERMS_MAX);
+	for (size_t i = 0; i < shown->term_count; i++)
+		require(strlen(shown->terms[i]) < CSV_LINE_MAX);
+	require(!shown->postfix ||
+		formula_parse(shown->postfix, shown->term_count, &formula) == EVFIT_OK);
+	free(definition_copy(&row->definition));
+}
+
+static uint64_t hertz(void)
+{
+	return 2000000000;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
@@ -32,7 +39,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 	char *text = text_of(bytes, size);
 	unsigned int last_line = 0;
 
-	table_read(text, &(struct table_reader){ applies, check_row, &last_line, 2000000000 });
+	csv_read(text, &(struct csv_reader){ applies, check_row, &last_line, hertz });
 	free(text);
 	return 0;
 }

@@ -99,6 +99,28 @@ static void a_user_event_is_removed_whole(void)
 	assert_int_equal(count_perf_descriptors(), 1);
 }
 
+static void information_shows_the_true_terms(void)
+{
+	PAPI_event_info_t info;
+
+	setenv("PAPI_CSV_EVENT_FILE",
+	       write_test_file(
+		       "events.csv",
+		       "CPU,perf\nPRESET,PAPI_TLB_TL,DERIVED_ADD,minor-faults,major-faults\n"
+		       "EVENT,LESS,DERIVED_SUB,faults,minor-faults,major-faults\n"),
+	       1);
+	init_papi();
+	assert_ok(PAPI_get_event_info(PAPI_TLB_TL, &info));
+	assert_int_equal(info.count, 2);
+	assert_string_equal(info.derived, "DERIVED_ADD");
+	assert_string_equal(info.name[1], "major-faults");
+	assert_int_equal((int)info.code[1], code_of("major-faults"));
+	assert_ok(PAPI_get_event_info(code_of("LESS"), &info));
+	assert_int_equal(info.count, 3);
+	assert_string_equal(info.postfix, "N0|N1|-|N2|-|");
+	assert_string_equal(info.name[2], "major-faults");
+}
+
 static atomic_int arrivals;
 static atomic_bool table_is_grown;
 
@@ -238,6 +260,7 @@ static const struct test_case cases[] = {
 	TEST(preset_codes_survive_a_shutdown, AS_CALLER),
 	TEST(removing_an_event_leaves_the_others_right, AS_CALLER),
 	TEST(a_user_event_is_removed_whole, AS_CALLER),
+	TEST(information_shows_the_true_terms, AS_CALLER),
 	TEST(the_table_of_sets_grows_under_a_reader, AS_CALLER),
 	TEST(enumeration_starts_with_no_event_known, AS_CALLER),
 	TEST(components_start_at_their_first_use, AS_CALLER),

@@ -23,13 +23,16 @@ struct listing {
 		}                                                                               \
 	}
 
+// A preset with more terms than the PMU has counters needs a multiplexed set.
 static bool can_add(int code)
 {
 	int set = empty_set();
-	const bool added = PAPI_add_event(set, code) == PAPI_OK;
+	int result = PAPI_add_event(set, code);
 
+	if (result == PAPI_ECNFLCT && IS_PRESET(code) && PAPI_set_multiplex(set) == PAPI_OK)
+		result = PAPI_add_event(set, code);
 	destroy_set(set);
-	return added;
+	return result == PAPI_OK;
 }
 
 static int check_presets(void)
@@ -105,6 +108,10 @@ static const struct test_case cases[] = {
 	LISTING("skylake", 12, "cpu/mem-loads/"),
 	LISTING("skylake user=root", 12, "SMI_CYCLES"),
 	LISTING("sapphire-rapids", 12, "cpu/topdown-retiring/"),
+	LISTING("emerald-rapids", 16, "cpu/slots/"),
+	LISTING("meteor-lake", 16, "cpu_atom/instructions/"),
+	LISTING("sapphire-rapids user=root", 12, "power/energy-ram/"),
+	LISTING("alder-lake user=root", 16, "uncore_imc_free_running/data_read/"),
 	LISTING("alder-lake", 8, "cpu_atom/instructions/"),
 	LISTING("intel-guest", 12, "cpu/instructions/"),
 	LISTING("unknown-cpu", 5, "cpu/instructions/"),

@@ -41,8 +41,8 @@ ctests_sim_libsimsupport_la_SOURCES = \
 	ctests/sim/support/request.c ctests/sim/support/request.h
 
 sim_tests = ctests/sim/exclude ctests/sim/groups ctests/sim/hybrid ctests/sim/listing \
-	ctests/sim/memory ctests/sim/metric_records \
-	ctests/sim/moves ctests/sim/not_counted \
+	ctests/sim/memory ctests/sim/metric_records ctests/sim/metrics \
+	ctests/sim/moves ctests/sim/not_counted ctests/sim/presets \
 	ctests/sim/ordinary ctests/sim/pebs ctests/sim/precise ctests/sim/privileges ctests/sim/rdpmc \
 	ctests/sim/s390 ctests/sim/smi ctests/sim/uncore
 check_PROGRAMS += $(sim_tests)
@@ -60,6 +60,8 @@ ctests_sim_memory_LDADD = ctests/support/libsamples.la $(sim_libs) $(EVFIT_LIBS)
 ctests_sim_metric_records_LDADD = $(sim_libs) $(EVFIT_LIBS) -lm
 ctests_sim_moves_LDADD = ctests/support/libsamples.la $(sim_libs) $(EVFIT_LIBS)
 ctests_sim_not_counted_LDADD = $(sim_libs) $(EVFIT_LIBS)
+ctests_sim_metrics_LDADD = $(sim_libs) $(EVFIT_LIBS)
+ctests_sim_presets_LDADD = $(sim_libs) $(EVFIT_LIBS)
 ctests_sim_ordinary_LDADD = $(sim_libs)
 ctests_sim_pebs_LDADD = $(sim_libs) $(EVFIT_LIBS)
 ctests_sim_precise_LDADD = $(sim_libs)

@@ -4,21 +4,21 @@
 check_LTLIBRARIES += ctests/unit/libunit.la
 ctests_unit_libunit_la_SOURCES = \
 	ctests/unit/fake_machine.c ctests/unit/fake_machine.h \
-	ctests/unit/unit.c ctests/unit/unit.h \
-	components/evfit/infix.c components/evfit/preset_tables.c components/evfit/table.c
+	ctests/unit/unit.c ctests/unit/unit.h
 UNIT_LIBS = ctests/unit/libunit.la ctests/support/libsupport.la $(INTERNAL_LIBS)
 
 unit_tests = \
 	ctests/unit/breakpoint \
 	ctests/unit/catalog \
 	ctests/unit/cpu \
+	ctests/unit/csv \
 	ctests/unit/error \
 	ctests/unit/event_list \
 	ctests/unit/formula \
 	ctests/unit/generic \
-	ctests/unit/infix \
 	ctests/unit/json \
 	ctests/unit/libpfm \
+	ctests/unit/metric_values \
 	ctests/unit/modifiers \
 	ctests/unit/parse \
 	ctests/unit/pmu \
@@ -33,7 +33,6 @@ unit_tests = \
 	ctests/unit/sample_parts \
 	ctests/unit/sample_record \
 	ctests/unit/set \
-	ctests/unit/table \
 	ctests/unit/tally \
 	ctests/unit/text \
 	ctests/unit/user_page \
@@ -44,13 +43,14 @@ TESTS += $(unit_tests)
 ctests_unit_breakpoint_LDADD = $(UNIT_LIBS)
 ctests_unit_catalog_LDADD = $(UNIT_LIBS)
 ctests_unit_cpu_LDADD = $(UNIT_LIBS)
+ctests_unit_csv_LDADD = $(UNIT_LIBS)
 ctests_unit_error_LDADD = $(UNIT_LIBS)
 ctests_unit_event_list_LDADD = $(UNIT_LIBS)
 ctests_unit_formula_LDADD = $(UNIT_LIBS)
 ctests_unit_generic_LDADD = $(UNIT_LIBS)
-ctests_unit_infix_LDADD = $(UNIT_LIBS)
 ctests_unit_json_LDADD = $(UNIT_LIBS)
 ctests_unit_libpfm_LDADD = $(UNIT_LIBS)
+ctests_unit_metric_values_LDADD = $(UNIT_LIBS)
 ctests_unit_modifiers_LDADD = $(UNIT_LIBS)
 ctests_unit_parse_LDADD = $(UNIT_LIBS)
 ctests_unit_pmu_LDADD = $(UNIT_LIBS)
@@ -62,7 +62,6 @@ ctests_unit_render_LDADD = $(UNIT_LIBS)
 ctests_unit_ring_LDADD = $(UNIT_LIBS)
 ctests_unit_rules_LDADD = $(UNIT_LIBS)
 ctests_unit_set_LDADD = $(UNIT_LIBS)
-ctests_unit_table_LDADD = $(UNIT_LIBS)
 ctests_unit_tally_LDADD = $(UNIT_LIBS)
 ctests_unit_text_LDADD = $(UNIT_LIBS)
 ctests_unit_user_page_LDADD = $(UNIT_LIBS)

@@ -53,9 +53,9 @@ static void every_misspelt_term_gets_its_line(void)
 	use_file("PAPI_CSV_EVENT_FILE", "CPU,perf\nPRESET,PAPI_TLB_IM,NOT_DERIVED,fualts\n"
 					"PRESET,PAPI_TLB_DM,NOT_DERIVED,falts\n");
 	init_papi();
-	assert_contains(evfit_last_error(), "line 2: PAPI_TLB_IM: fualts");
+	assert_contains(evfit_last_error(), "line 2: fualts");
 	assert_ok(PAPI_get_event_info(PAPI_TLB_DM, &info));
-	assert_contains(info.note, "line 3: PAPI_TLB_DM: falts: no such event");
+	assert_contains(info.note, "line 3: falts: no such event");
 }
 
 // It would take the event's place in every preset that is built on it.

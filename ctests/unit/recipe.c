@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // Definitions, and their expansion into events and one formula.
-#include "event/recipe.h"
+#include "preset/recipe.h"
 #include "unit.h"
 
 #define define(name, postfix, ...) \
@@ -9,9 +9,11 @@
 static void define_as(const char *name, const char *postfix, bool is_signed,
 		      const char *const terms[])
 {
-	struct evfit_definition definition = {
-		.name = name, .postfix = postfix, .terms = terms, .is_signed = is_signed
-	};
+	struct evfit_definition definition = { .size = sizeof(definition),
+					       .name = name,
+					       .postfix = postfix,
+					       .terms = terms,
+					       .is_signed = is_signed };
 
 	while (terms[definition.term_count])
 		definition.term_count++;
@@ -91,13 +93,13 @@ static void a_modifier_cannot_narrow_a_terms_domain(void)
 	assert_no_recipe("IN_KERNEL:u", EVFIT_EINVALID, "own domain");
 }
 
-static void the_newest_definition_holds_until_forgotten(void)
+static void the_newest_definition_holds(void)
 {
 	define("MINE", NULL, "faults");
 	define("mine", NULL, "cs");
 	assert_string_equal(expanded("MINE"), "just cs");
-	evfit_forget_definitions();
-	assert_no_recipe("MINE", EVFIT_EUNKNOWN, "no such event");
+	assert_string_equal(evfit_user_event(0)->name, "mine");
+	assert_null(evfit_user_event(1));
 }
 
 static void broken_definitions_are_refused(void)
@@ -106,13 +108,23 @@ static void broken_definitions_are_refused(void)
 	define("PONG", NULL, "PING");
 	define("CONSTANT", "7|", "faults");
 	define("TYPO", "N0|N1|+|", "faults", "fualts");
-	assert_done(evfit_define(&(struct evfit_definition){ .name = "NONE", .note = "line 3" }));
+	assert_done(evfit_define(&(struct evfit_definition){
+		.size = sizeof(struct evfit_definition), .name = "NONE", .note = "line 3" }));
 	assert_no_recipe("PING", EVFIT_EINVALID, "circle");
 	assert_no_recipe("CONSTANT", EVFIT_EINVALID, "counts no event");
 	assert_no_recipe("TYPO", EVFIT_EUNKNOWN, "fualts: no such event");
 	assert_no_recipe("NONE", EVFIT_EUNKNOWN, "line 3");
-	assert_refused(evfit_define(&(struct evfit_definition){ .name = "X", .postfix = "N0|" }),
-		       EVFIT_EINVALID, "more events");
+	assert_refused(
+		evfit_define(&(struct evfit_definition){
+			.size = sizeof(struct evfit_definition), .name = "X", .postfix = "N0|" }),
+		EVFIT_EINVALID, "more events");
+}
+
+static void a_name_may_carry_its_component(void)
+{
+	assert_string_equal(expanded("perf_event:::faults"), "just faults");
+	assert_no_recipe("rapl:::PACKAGE_ENERGY:PACKAGE0", EVFIT_EUNSUPPORTED, "component rapl");
+	assert_no_recipe("MEM_FAULTS", EVFIT_EUNSUPPORTED, "gives samples");
 }
 
 static void smi_cycles_are_what_aperf_counts_beyond_cycles(void)
@@ -135,8 +147,9 @@ static const struct test_case cases[] = {
 	TEST(a_difference_of_counts_is_never_negative, AS_CALLER),
 	TEST(a_modifier_reaches_every_term, AS_CALLER),
 	TEST(a_modifier_cannot_narrow_a_terms_domain, AS_CALLER),
-	TEST(the_newest_definition_holds_until_forgotten, AS_CALLER),
+	TEST(the_newest_definition_holds, AS_CALLER),
 	TEST(broken_definitions_are_refused, AS_CALLER),
+	TEST(a_name_may_carry_its_component, AS_CALLER),
 	TEST(smi_cycles_are_what_aperf_counts_beyond_cycles, AS_CALLER),
 	TEST(smi_cycles_need_every_core_type_to_freeze, AS_CALLER),
 };

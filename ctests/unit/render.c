@@ -24,7 +24,7 @@ static char *rendered(void (*render)(FILE *, const struct evfit_decision *))
 	record_move("a-rule", "first", record);
 	record_move("a-rule", "again", record);
 	assert_done(record_finish(record, &decision));
-	evfit_decision_amend(decision, "my \"loads\"", NULL, "approximate: roughly");
+	evfit_decision_amend(decision, "my \"loads\"", "approximate", "approximate: roughly");
 	render(out, decision);
 	fclose(out);
 	evfit_decision_free(decision);

@@ -103,8 +103,12 @@ static void a_formula_gives_one_value(void)
 	static const char *const terms[] = { "page-faults", "minor-faults" };
 	int64_t values[2];
 
-	assert_done(evfit_define(&(struct evfit_definition){
-		.name = "TWICE", .postfix = "N0|3|*|N1|-|", .terms = terms, .term_count = 2 }));
+	assert_done(
+		evfit_define(&(struct evfit_definition){ .size = sizeof(struct evfit_definition),
+							 .name = "TWICE",
+							 .postfix = "N0|3|*|N1|-|",
+							 .terms = terms,
+							 .term_count = 2 }));
 	assert_done(evfit_set_new(NULL, &set));
 	assert_int_equal(evfit_set_add(set, "TWICE"), 0);
 	assert_int_equal(evfit_set_add(set, "page-faults"), 1);

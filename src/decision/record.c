@@ -123,8 +123,6 @@ void evfit_decision_amend(struct evfit_decision *decision, const char *name, con
 
 	if (copy)
 		decision->name = copy;
-	if (note && !rule)
-		rule = text_after(note, "approximate") ? "approximate" : "definition";
 	if (note)
 		record_note(rule, note, record);
 }

@@ -2,8 +2,6 @@
 
 src_libinternal_la_SOURCES += \
 	src/event/breakpoint.c \
-	src/event/definition.c \
-	src/event/definition.h \
 	src/event/draft.c \
 	src/event/draft.h \
 	src/event/event.c \
@@ -23,6 +21,4 @@ src_libinternal_la_SOURCES += \
 	src/event/native.c \
 	src/event/parse.c \
 	src/event/pmu_syntax.c \
-	src/event/recipe.c \
-	src/event/recipe.h \
 	src/event/tracepoint.c

@@ -31,7 +31,7 @@ static const struct bound {
 	{ "memory_bound", "backend_bound", "memory", FIND_THE_DATA, false },
 	{ "core_bound", "backend_bound", "execution units", SEE_VECTORS, false },
 	{ "smt_contention", NULL, "the core's other thread",
-	  "to see its own bounds, leave that thread idle and", "evfit stat -M topdown", false },
+	  "to see its own bounds with that thread idle", "evfit stat -M topdown", false },
 	{ "dispatch_stall_cpi", NULL, "dispatch", SEE_CODE_MISSES, true },
 	{ "issue_stall_cpi", NULL, "issue", SEE_VECTORS, true },
 	{ "execution_stall_cpi", NULL, "execution", FIND_THE_DATA, true },
@@ -115,7 +115,7 @@ bool evfit_metric_advice(const struct evfit_metric_result *results, size_t count
 		describe(all, part, text, size);
 		bound = part;
 	}
-	text_append(text, size, "; %s run `%s -- %s`.", bound->purpose, bound->command,
+	text_append(text, size, "; %s, run `%s -- %s`.", bound->purpose, bound->command,
 		    command ? command : "COMMAND");
 	return true;
 }

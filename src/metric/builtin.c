@@ -113,3 +113,11 @@ const struct metric_definition *metric_builtin(size_t index)
 {
 	return index < ARRAY_SIZE(metrics) ? &metrics[index] : NULL;
 }
+
+const struct metric_definition *metric_builtin_named(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(metrics); i++)
+		if (text_equal(name, metrics[i].name))
+			return &metrics[i];
+	return NULL;
+}

@@ -2,17 +2,23 @@
 /* Turns a metric into one formula over events that this user can count on this CPU. */
 #include "metric/expansion.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "machine/pmu.h"
 #include "metric/table.h"
+#include "preset/lookup.h"
+#include "preset/user_files.h"
+
+#define NESTING_MAX 8
 
 struct walk {
 	struct expansion *expansion;
 	struct terms *terms;
 	size_t core_type;
+	unsigned int depth; /* of the user's definitions */
 };
 
 static bool is_hybrid(void)
@@ -22,9 +28,7 @@ static bool is_hybrid(void)
 
 static const struct row *find_row(size_t core_type, const char *name)
 {
-	const struct pmu *pmu = pmu_core(core_type);
-	const struct core_kind kind =
-		core_kind_of(evfit_cpu(), pmu ? pmu->id.name : NULL, is_hybrid());
+	const struct core_kind kind = core_kind_here(core_type);
 
 	return table_find(&kind, name);
 }
@@ -176,18 +180,127 @@ static int append_builtin(struct walk *walk, const struct metric_definition *met
 				    walk);
 }
 
+static const struct definition *user_metric_named(const char *name)
+{
+	const struct user_files *files = user_files();
+
+	for (const struct definition *each = files ? files->definitions : NULL; each;
+	     each = each->next)
+		if (each->metric_formula && text_equal(name, each->shown.name))
+			return each;
+	return NULL;
+}
+
+static int append_named_event(const struct walk *walk, const char *name)
+{
+	const int term = terms_add_event(walk->terms, name, name);
+
+	if (term == EVFIT_EUNKNOWN && formula_is_word(name) && !evfit_definition_find(name))
+		return evfit_refuse(
+			EVFIT_EUNKNOWN,
+			"check the spelling, and put a name with - : or / in braces, such "
+			"as {page-faults}",
+			"%.100s: no such event or metric", name);
+	return append_term(walk, term, 1);
+}
+
+/* The depth is at most NESTING_MAX. NOLINTBEGIN(misc-no-recursion) */
+static int append_user_name(const char *name, struct formula *formula, void *argument);
+
+/* Counted as one event, it would lose its fraction, and its ratio could not be summed. */
+static int append_user_event(struct walk *walk, const struct evfit_definition *event)
+{
+	struct formula *formula = &walk->expansion->formula;
+	struct formula *steps;
+	int status;
+
+	if (!event->postfix || !event->is_signed || strchr(event->postfix, OP_IF))
+		return append_named_event(walk, event->name);
+	steps = malloc(sizeof(*steps));
+	if (!steps)
+		return refuse_memory();
+	status = formula_parse(event->postfix, event->term_count, steps);
+	for (size_t i = 0; status == EVFIT_OK && i < steps->length; i++) {
+		const struct step step = steps->steps[i];
+
+		if (step.operation == OP_TERM)
+			status = append_user_name(event->terms[step.term], formula, walk);
+		else
+			status = formula_append(formula, step);
+	}
+	free(steps);
+	return status;
+}
+
+static int append_definition(struct walk *walk, const struct definition *definition)
+{
+	const char *formula = definition->metric_formula;
+	int status;
+
+	if (formula && !formula[0])
+		return definition_check(definition);
+	if (walk->depth == NESTING_MAX)
+		return evfit_refuse(EVFIT_EINVALID, "define it by events",
+				    "definitions nest more than %d deep, or in a circle",
+				    NESTING_MAX);
+	add_note(walk->expansion, definition->shown.note);
+	walk->depth++;
+	if (formula)
+		status = formula_append_infix(&walk->expansion->formula, formula, append_user_name,
+					      walk);
+	else
+		status = append_user_event(walk, &definition->shown);
+	walk->depth--;
+	return status;
+}
+
+static int append_user_name(const char *name, struct formula *formula, void *argument)
+{
+	struct walk *walk = argument;
+	const struct metric_definition *builtin = metric_builtin_named(name);
+	const struct definition *definition = user_metric_named(name);
+
+	if (is_time(name))
+		return append_row(name, formula, walk);
+	if (builtin)
+		return append_builtin(walk, builtin);
+	if (!definition && definition_find(name, &definition) != EVFIT_OK)
+		return evfit_last_refusal()->status;
+	return definition ? append_definition(walk, definition) : append_named_event(walk, name);
+}
+/* NOLINTEND(misc-no-recursion) */
+
+static int append_users_metric(struct walk *walk, const struct definition *definition)
+{
+	const char *name = definition->shown.name;
+	int status;
+
+	if (metric_builtin_named(name) || is_time(name))
+		status = evfit_refuse(EVFIT_EINVALID, "give it another name",
+				      "evfit has a metric of this name");
+	else
+		status = append_definition(walk, definition);
+	if (status == EVFIT_OK || !definition->origin || !definition->metric_formula ||
+	    !definition->metric_formula[0])
+		return status;
+	return evfit_refuse(status, evfit_last_refusal()->fix, "%s: %s", definition->origin,
+			    evfit_last_refusal()->cause);
+}
+
 int metric_expand(const struct metric_definition *metric, size_t core_type, struct terms *terms,
 		  struct expansion *expansion)
 {
-	struct walk walk = { expansion, terms, core_type };
+	struct walk walk = { expansion, terms, core_type, 0 };
 
 	expansion->formula.length = 0;
 	expansion->note[0] = '\0';
 	expansion->is_for_core_type = false;
+	if (metric->by_user)
+		return append_users_metric(&walk, metric->by_user);
 	return append_builtin(&walk, metric);
 }
 
 bool metric_applies(const struct metric_definition *metric)
 {
-	return metric->formula || find_row(0, metric->name);
+	return metric->by_user || metric->formula || find_row(0, metric->name);
 }

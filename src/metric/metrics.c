@@ -88,13 +88,13 @@ static int add_metric(struct evfit_metrics *metrics, struct terms *terms,
 		      const struct selected *selected, size_t core_type)
 {
 	struct expansion expansion;
-	const int status = metric_expand(selected->metric, core_type, terms, &expansion);
+	const int status = metric_expand(&selected->metric, core_type, terms, &expansion);
 	const struct evfit_refusal *refusal = evfit_last_refusal();
 	struct entry *entry;
 
 	if (core_type > 0 && !expansion.is_for_core_type)
 		return EVFIT_OK;
-	entry = status == EVFIT_ENOMEM ? NULL : new_entry(metrics, selected->metric);
+	entry = status == EVFIT_ENOMEM ? NULL : new_entry(metrics, &selected->metric);
 	if (!entry)
 		return refuse_memory();
 	if (expansion.is_for_core_type)
@@ -180,10 +180,13 @@ static int add_events(struct evfit_metrics *metrics, const struct terms *terms,
 	int status = EVFIT_OK;
 	size_t group = 0;
 
-	for (; group < schedule->count; group++)
-		for (size_t i = 0; status == EVFIT_OK && i < terms->count; i++)
-			if (schedule->groups[group].has[i])
-				status = add_event(metrics, terms, i, group);
+	for (; group < schedule->count; group++) {
+		size_t indices[TERMS_MAX];
+		const size_t count = terms_in_order(terms, &schedule->groups[group], indices);
+
+		for (size_t i = 0; status == EVFIT_OK && i < count; i++)
+			status = add_event(metrics, terms, indices[i], group);
+	}
 	for (size_t i = 0; status == EVFIT_OK && i < terms->count; i++)
 		if (socket_wide->has[i])
 			status = add_event(metrics, terms, i, group++);

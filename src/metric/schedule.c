@@ -54,7 +54,7 @@ static bool join_a_group(struct schedule *schedule, const struct terms *terms,
 			const struct term_set both = joined(*group, need);
 
 			if (count_missing(group, need) != missing ||
-			    (missing > 0 && !terms_fit(terms, &both)))
+			    (missing > 0 && !terms_fit(terms, &both, true)))
 				continue;
 			*group = both;
 			return true;
@@ -66,7 +66,7 @@ static bool join_a_group(struct schedule *schedule, const struct terms *terms,
 static int place_together(struct schedule *schedule, const struct terms *terms,
 			  const struct term_set *need)
 {
-	if (!terms_fit(terms, need) || join_a_group(schedule, terms, need))
+	if (!terms_fit(terms, need, true) || join_a_group(schedule, terms, need))
 		return EVFIT_OK;
 	return add_group(schedule, need);
 }
@@ -96,7 +96,7 @@ int schedule_make(struct schedule *schedule, const struct terms *terms,
 		all = joined(all, &needs[i]);
 	if (size_of(&all) == 0)
 		return EVFIT_OK;
-	if (terms_fit(terms, &all))
+	if (terms_fit(terms, &all, false))
 		return add_group(schedule, &all);
 	/* The largest first, since the small ones often fit inside them. */
 	for (size_t size = size_of(&all); size > 1; size--)

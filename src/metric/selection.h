@@ -6,7 +6,7 @@
 #include "metric/builtin.h"
 
 struct selected {
-	const struct metric_definition *metric;
+	struct metric_definition metric;
 	bool by_group; /* the list does not name the metric itself */
 };
 

@@ -77,6 +77,7 @@ static struct term describe(const struct evfit_decision *decision)
 		const struct pmu *pmu = pmu_find(opened->pmu);
 
 		term.whole_socket |= pmu && pmu->kind == PMU_OTHER && pmu_has(pmu, "cpumask");
+		term.leads |= opened->helper || strstr(opened->term, "/slots/");
 		term.in_user_mode |= !opened->attr->exclude_user;
 		term.in_kernel_mode |= !opened->attr->exclude_kernel;
 	}
@@ -108,14 +109,36 @@ int terms_add_time(struct terms *terms, const char *label)
 	return append(terms, (struct term){ .scale = 1 }, NULL, label);
 }
 
-bool terms_fit(const struct terms *terms, const struct term_set *set)
+size_t terms_in_order(const struct terms *terms, const struct term_set *set,
+		      size_t indices[TERMS_MAX])
 {
-	struct evfit_set *trial = NULL;
-	int result = evfit_set_new(&terms->options, &trial);
+	size_t count = 0;
 
-	for (size_t i = 0; result >= 0 && i < terms->count; i++)
-		if (set->has[i])
-			result = set_add_quietly(trial, terms->term[i].event);
+	for (size_t i = 0; i < terms->count; i++)
+		if (set->has[i] && terms->term[i].leads)
+			indices[count++] = i;
+	for (size_t i = 0; i < terms->count; i++)
+		if (set->has[i] && !terms->term[i].leads)
+			indices[count++] = i;
+	return count;
+}
+
+bool terms_fit(const struct terms *terms, const struct term_set *set, bool in_turns)
+{
+	size_t indices[TERMS_MAX];
+	const char *names[TERMS_MAX + 1];
+	int slots[TERMS_MAX + 1];
+	size_t count = terms_in_order(terms, set, indices);
+	struct evfit_set *trial = NULL;
+	int status = evfit_set_new(&terms->options, &trial);
+
+	for (size_t i = 0; i < count; i++)
+		names[i] = terms->term[indices[i]].event;
+	/* A multiplexed set keeps one counter of each core type, to time the turns. */
+	if (in_turns && evfit_core_pmu_count() > 1)
+		names[count++] = "cpu-cycles";
+	if (status == EVFIT_OK)
+		status = set_add_group_quietly(trial, names, count, slots);
 	evfit_set_free(trial);
-	return result >= 0;
+	return status == EVFIT_OK;
 }

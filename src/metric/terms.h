@@ -12,6 +12,7 @@ struct term {
 	char *label;
 	double scale;
 	bool whole_socket;
+	bool leads; /* it brings the leader that its PMU demands, so it comes first in a group */
 	bool in_user_mode, in_kernel_mode;
 };
 
@@ -30,7 +31,10 @@ void terms_free(struct terms *terms);
 /* These return the term's index. The first refuses an event that cannot be counted. */
 int terms_add_event(struct terms *terms, const char *event, const char *label);
 int terms_add_time(struct terms *terms, const char *label);
-/* Whether all these events can be counted at once. */
-bool terms_fit(const struct terms *terms, const struct term_set *set);
+/* Writes the indices of a set's terms, in the order for a group, and returns their number. */
+size_t terms_in_order(const struct terms *terms, const struct term_set *set,
+		      size_t indices[TERMS_MAX]);
+/* Whether these events can be counted at once: alone, or in turns with other groups. */
+bool terms_fit(const struct terms *terms, const struct term_set *set, bool in_turns);
 
 #endif

@@ -5,9 +5,12 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "machine/pmu.h"
 
 #define ARM_LIMITED 0x41
+#define FUJITSU 0x46
 #define APPLE 0x61
+#define A64FX 0x001
 #define NEOVERSE_N2 0xd49
 
 #define MODELS_MAX 6
@@ -127,6 +130,8 @@ static void add_arm(struct core_kind *kind, const struct evfit_cpu *cpu, bool hy
 			add(kind, "neoverse-n2-before-r0p3");
 		add_all(kind, find_model(arm_models, ARRAY_SIZE(arm_models), cpu->model)->tables);
 	}
+	if (cpu->family == FUJITSU && cpu->model == A64FX)
+		add(kind, "a64fx");
 	if (cpu->family != APPLE)
 		add(kind, "pmuv3");
 	add(kind, "arm");
@@ -139,7 +144,7 @@ static void add_s390(struct core_kind *kind, const struct evfit_cpu *cpu)
 	add(kind, "s390");
 }
 
-struct core_kind core_kind_of(const struct evfit_cpu *cpu, const char *pmu, bool hybrid)
+static struct core_kind core_kind_of(const struct evfit_cpu *cpu, const char *pmu, bool hybrid)
 {
 	struct core_kind kind = { { NULL } };
 
@@ -155,6 +160,13 @@ struct core_kind core_kind_of(const struct evfit_cpu *cpu, const char *pmu, bool
 		add(&kind, "power10");
 	add(&kind, "any");
 	return kind;
+}
+
+struct core_kind core_kind_here(size_t core_type)
+{
+	const struct pmu *pmu = pmu_core(core_type);
+
+	return core_kind_of(evfit_cpu(), pmu ? pmu->id.name : NULL, evfit_core_pmu_count() > 1);
 }
 
 bool core_kind_has(const struct core_kind *kind, const char *table)

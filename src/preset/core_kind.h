@@ -12,8 +12,8 @@ struct core_kind {
 	const char *tables[CORE_KIND_TABLES_MAX];
 };
 
-/* `pmu` names a core PMU, or is NULL for the first core type. */
-struct core_kind core_kind_of(const struct evfit_cpu *cpu, const char *pmu, bool hybrid);
+/* `core_type` counts the core PMUs. */
+struct core_kind core_kind_here(size_t core_type);
 bool core_kind_has(const struct core_kind *kind, const char *table);
 
 #endif

@@ -70,9 +70,12 @@ static void describe(struct record *record, const struct recipe *recipe)
 
 	decision->description =
 		recipe->description ? record_text(record, recipe->description) : first->description;
-	decision->scale = recipe->formula ? 1 : first->scale;
-	decision->unit = recipe->formula || !first->unit[0] ? NULL : first->unit;
-	evfit_decision_amend(decision, recipe->name, NULL, recipe->note);
+	decision->scale = recipe->scale;
+	decision->unit = recipe->unit;
+	decision->name = record_text(record, recipe->name);
+	if (recipe->note)
+		record_note(recipe->approximate ? "approximate" : "definition", recipe->note,
+			    record);
 	if (!recipe->formula)
 		return;
 	for (size_t i = 0; i < recipe->term_count; i++)

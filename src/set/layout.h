@@ -3,7 +3,7 @@
 #ifndef EVFIT_SET_LAYOUT_H
 #define EVFIT_SET_LAYOUT_H
 
-#include "event/recipe.h"
+#include "preset/recipe.h"
 #include "set/descendants.h"
 #include "set/tally.h"
 

@@ -5,14 +5,16 @@
 #include "catalog.h"
 #include "system_papi.h"
 
-static void count_preset(const struct catalog_entry *entry, void *argument)
+/* The presets come first. */
+static int count_preset(const struct evfit_listed *event, void *argument)
 {
 	struct findings *findings = argument;
 
-	if (entry->kind == KIND_PRESET) {
-		findings->presets++;
-		findings->working_presets += entry->works;
-	}
+	if (event->origin != EVFIT_ORIGIN_PRESET)
+		return 1;
+	findings->presets++;
+	findings->working_presets += event->status == EVFIT_OK;
+	return 0;
 }
 
 struct findings examine(void)
@@ -31,7 +33,7 @@ struct findings examine(void)
 		findings.memory = evfit_sampler_source(findings.sampler);
 	findings.problems = diagnose(findings.memory);
 	uname(&findings.system);
-	catalog_each_defined(count_preset, &findings);
+	evfit_list(NULL, EVFIT_LIST_REFUSED | EVFIT_LIST_DEFINED, count_preset, &findings);
 	return findings;
 }
 

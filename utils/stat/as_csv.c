@@ -6,6 +6,7 @@
 
 #include "derived.h"
 #include "message.h"
+#include "metric_view.h"
 #include "output.h"
 
 /* perf leaves a name with the separator in it bare, which shifts the columns. */

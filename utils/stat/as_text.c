@@ -7,6 +7,7 @@
 
 #include "derived.h"
 #include "message.h"
+#include "metric_view.h"
 #include "output.h"
 #include "terminal.h"
 

@@ -83,7 +83,17 @@ static int add_metrics(struct counters *counters, const char *list, size_t first
 	return STATUS_OK;
 }
 
-static int add_typed(struct counters *counters, const struct event_list *events)
+/* As a count, a user's ratio would lose its fraction. */
+static bool is_ratio(const char *name)
+{
+	const struct evfit_definition *definition = evfit_definition_find(name);
+
+	return definition && !definition->is_preset && definition->postfix &&
+	       strchr(definition->postfix, '/');
+}
+
+static int add_typed(struct counters *counters, const struct event_list *events,
+		     struct words *metrics)
 {
 	for (size_t i = 0; i < events->count; i++) {
 		const struct event_list_entry *entry = &events->entries[i];
@@ -91,6 +101,10 @@ static int add_typed(struct counters *counters, const struct event_list *events)
 		if (is_memory_event(entry->name))
 			return failure("%s gives samples, not a count; use 'evfit mem'",
 				       entry->name);
+		if (is_ratio(entry->name)) {
+			words_intern(metrics, entry->name);
+			continue;
+		}
 		add_counter(counters, (struct counter){ .name = entry->name,
 							.label = entry->label,
 							.group = entry->group,
@@ -104,22 +118,26 @@ int choose_counters(const struct stat_options *options, struct counters *counter
 {
 	const char *clock = CPU_COUNT(&options->cpus) ? "cpu-clock" : "task-clock";
 	const size_t first_group = options->events.group_count + 1;
-	int status = add_typed(counters, &options->events);
+	struct words metrics = { 0 };
+	int status = add_typed(counters, &options->events, &metrics);
 
-	if (!options->events.count || (options->metrics.count && !has_clock(counters)))
+	for (size_t i = 0; i < options->metrics.count; i++)
+		words_intern(&metrics, options->metrics.word[i]);
+	if (!options->events.count || (metrics.count && !has_clock(counters)))
 		add_once(counters, clock);
 	if (!options->events.count && !options->metrics.count && !options->smi_cost)
 		add_defaults(counters);
 	for (size_t i = 0; options->smi_cost && i < ARRAY_SIZE(smi_events); i++)
 		add_once(counters, smi_events[i]);
 	if (counters->default_metrics)
-		return add_metrics(counters, S390_METRICS, first_group);
-	if (status == STATUS_OK && options->metrics.count) {
-		char *list = words_join(&options->metrics, ",");
+		status = add_metrics(counters, S390_METRICS, first_group);
+	if (status == STATUS_OK && metrics.count) {
+		char *list = words_join(&metrics, ",");
 
 		status = add_metrics(counters, list, first_group);
 		free(list);
 	}
+	words_free(&metrics);
 	return status;
 }
 

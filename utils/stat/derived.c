@@ -223,10 +223,3 @@ const struct evfit_metric *missing_default_metric(const struct results *results)
 			return metric;
 	return NULL;
 }
-
-char *metric_title(const struct evfit_metric *metric)
-{
-	if (metric->core_type)
-		return format_text("%s (%s)", metric->name, metric->core_type);
-	return format_text("%s", metric->name);
-}

@@ -27,7 +27,5 @@ struct evfit_metric_value metric_value(const struct results *results, size_t sco
 const char *why_no_value(const struct results *results, const struct evfit_metric *metric);
 /* The first of the machine's own metrics that is refused, or NULL. */
 const struct evfit_metric *missing_default_metric(const struct results *results);
-/* Allocates the name, with its core type on a hybrid CPU. */
-char *metric_title(const struct evfit_metric *metric);
 
 #endif

@@ -153,24 +153,12 @@ static int run_and_report(struct session *session, uint64_t runs)
 	return status;
 }
 
-/* The command is still to get EVFIT_REPORT, which catalog_open() takes away from evfit's own PAPI.
- */
-static int open_catalog(void)
-{
-	const char *report = getenv("EVFIT_REPORT");
-	const int status = catalog_open();
-
-	if (report)
-		setenv("EVFIT_REPORT", report, 1);
-	return status;
-}
-
 static int count(struct session *session)
 {
 	const struct stat_options *options = session->options;
 	int status;
 
-	if (open_catalog() != STATUS_OK)
+	if (catalog_open() != STATUS_OK)
 		return STATUS_FAILED;
 	if (evfit_permitted_domains() < 0)
 		return refused("nothing can be counted");

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // The reader of preset tables, on files as people save them.
-#include "table.h"
+#include "preset/csv.h"
 #include "base/text.h"
 #include "unit.h"
 
@@ -16,20 +16,32 @@ static bool is_perf(const char *name, const char *qualifier, void *unused)
 	return text_equal(name, "perf") && !qualifier;
 }
 
-static void write_row(const struct table_row *row, void *rows)
+static void write_row(const struct csv_row *row, void *rows)
 {
+	const struct evfit_definition *shown = &row->definition.shown;
+	const char *formula = shown->postfix ? shown->postfix : "N0|";
+
 	if (row->fault) {
 		text_append(rows, ROWS_SIZE, "line %u: %s\n", row->line, row->fault);
 		return;
 	}
-	text_append(rows, ROWS_SIZE, "%s = %s", row->name, row->postfix);
-	for (size_t i = 0; i < row->term_count; i++)
-		text_append(rows, ROWS_SIZE, " <%s>", row->terms[i]);
-	if (row->note)
-		text_append(rows, ROWS_SIZE, " note <%s>", row->note);
-	if (row->long_description)
-		text_append(rows, ROWS_SIZE, " long <%s>", row->long_description);
+	if (row->definition.metric_formula)
+		formula = row->definition.metric_formula;
+	text_append(rows, ROWS_SIZE, "%s = %s", shown->name, formula);
+	for (size_t i = 0; i < shown->term_count; i++)
+		text_append(rows, ROWS_SIZE, " <%s>", shown->terms[i]);
+	if (shown->unit)
+		text_append(rows, ROWS_SIZE, " unit <%s>", shown->unit);
+	if (shown->note)
+		text_append(rows, ROWS_SIZE, " note <%s>", shown->note);
+	if (shown->description)
+		text_append(rows, ROWS_SIZE, " long <%s>", shown->description);
 	text_append(rows, ROWS_SIZE, "\n");
+}
+
+static uint64_t hertz(void)
+{
+	return 2000;
 }
 
 static const char *rows_of(const char *text)
@@ -37,13 +49,13 @@ static const char *rows_of(const char *text)
 	static char rows[ROWS_SIZE];
 
 	rows[0] = '\0';
-	table_read(text, &(struct table_reader){ is_perf, write_row, rows, 2000 });
+	csv_read(text, &(struct csv_reader){ is_perf, write_row, rows, hertz });
 	return rows;
 }
 
 static void each_type_has_its_formula(void)
 {
-	assert_string_equal(rows_of(PERF "PRESET,A,NOT_DERIVED,perf_event:::perf::a\n"
+	assert_string_equal(rows_of(PERF "PRESET,A,NOT_DERIVED,perf::a\n"
 					 "PRESET,B,DERIVED_ADD,a,b,c\n"
 					 "PRESET,C,DERIVED_SUB,a,b,c\n"
 					 "EVENT,D,DERIVED_PS,a,b\n"
@@ -57,7 +69,7 @@ static void each_type_has_its_formula(void)
 			    "D = N1|2000|*|N0|/| <a> <b>\n"
 			    "E = N1|N2|+|2000|*|N0|/| <a> <b> <c>\n"
 			    "F = N0| <a> <b>\n"
-			    "G = N0|2000|* <a>\n"
+			    "G = N0|2000|*| <a>\n"
 			    "H = N0|N1|2|+|-| <a> <b>\n");
 }
 
@@ -77,6 +89,13 @@ static void texts_may_hold_separators_and_quotes(void)
 			     "EVENT,B,NOT_DERIVED,\"cpu/event=1,umask=2/\",NOTE,'a, b'\n"),
 		"A = N0| <a> note <x, \"y\" # z> long <it's; fine>\n"
 		"B = N0| <cpu/event=1,umask=2/> note <a, b>\n");
+}
+
+static void a_metrics_formula_needs_no_quotes(void)
+{
+	assert_string_equal(rows_of("METRIC,a,max(0, {cpu/event=1,umask=2/} - b),UNIT,%\n"
+				    "metric;b;min(1, c) # why; not\nCPU,skx\nMETRIC,c,1\n"),
+			    "a = max(0, {cpu/event=1,umask=2/} - b) unit <%>\nb = min(1, c)\n");
 }
 
 static void a_spreadsheet_may_name_its_separator(void)
@@ -106,10 +125,15 @@ static void a_fault_names_its_line_and_spares_the_others(void)
 		{ "EVENT,A,DERIVED_ADD", "names no event" },
 		{ "EVENT,A,DERIVED_INFIX", "names no event" },
 		{ "EVENT,A,DERIVED_MUL,a,b", "its type" },
-		{ "EVENT,A,DERIVED_INFIX,N0+,a", "malformed" },
+		{ "EVENT,A,DERIVED_INFIX,N0+,a", "ends without a name" },
+		{ "EVENT,A,DERIVED_INFIX,N0+N1,a", "more events" },
+		{ "METRIC,A", "needs a name and a formula" },
+		{ "METRIC,A,0,5*a", "a number a point" },
+		{ "METRIC,my metric,a", "one word" },
+		{ "METRIC,A,(a", "ends without ')'" },
 		{ "EVNET,A,NOT_DERIVED,a", "begins with none" },
 	};
-	char text[2 * TABLE_LINE_MAX];
+	char text[2 * CSV_LINE_MAX];
 
 	for (size_t i = 0; i < ARRAY_SIZE(bad); i++) {
 		snprintf(text, sizeof(text), "CPU,perf\r\n\r\n%s\r\nEVENT,B,NOT_DERIVED,b",
@@ -119,7 +143,7 @@ static void a_fault_names_its_line_and_spares_the_others(void)
 		assert_contains(rows_of(text), "\nB = N0| <b>\n");
 	}
 	assert_contains(rows_of("EVENT,A,NOT_DERIVED,a"), "line 1: it stands before any CPU");
-	snprintf(text, sizeof(text), PERF "EVENT,A,DERIVED_ADD,a,%*s", TABLE_LINE_MAX, "b");
+	snprintf(text, sizeof(text), PERF "EVENT,A,DERIVED_ADD,a,%*s", CSV_LINE_MAX, "b");
 	assert_contains(rows_of(text), "longer than 4095");
 	snprintf(text, sizeof(text), PERF "EVENT,A,DERIVED_ADD");
 	for (int i = 0; i <= EVFIT_TERMS_MAX; i++)
@@ -172,6 +196,7 @@ static const struct test_case cases[] = {
 	TEST(each_type_has_its_formula, AS_CALLER),
 	TEST(cpu_lines_in_a_row_share_their_rows, AS_CALLER),
 	TEST(texts_may_hold_separators_and_quotes, AS_CALLER),
+	TEST(a_metrics_formula_needs_no_quotes, AS_CALLER),
 	TEST(a_spreadsheet_may_name_its_separator, AS_CALLER),
 	TEST(a_comment_may_end_any_line, AS_CALLER),
 	TEST(surplus_events_are_a_fault, AS_CALLER),
