@@ -43,6 +43,8 @@ touches ./heap crowd
 check 'also among 600 processes' tells_wrappers_apart and never_prints 'broke off'
 touches ./heap limited
 check 'a program with little address space to spare has enough' sized $((30 * mib)) limited
+run bash -c 'ulimit -f 500; "$EVFIT" mem -q -o little ./heap wrappers'
+check 'a small limit on file sizes costs only the names' exits 0 and says 'heap blocks get no names'
 
 touches ./heap small
 need_lines

@@ -27,7 +27,6 @@ utils_mem_libmem_la_SOURCES = \
 	utils/mem/record/source_text.c utils/mem/record/source_text.h \
 	utils/mem/record/variables.c utils/mem/record/variables.h \
 	utils/mem/record/writer.c utils/mem/record/writer.h
-utils_mem_libmem_la_SOURCES += utils/mem/report/runs.c utils/mem/report/runs.h
 include utils/mem/report/local.mk
 utils_mem_libmem_la_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/utils
 utils_mem_libmem_la_CFLAGS = $(PRODUCT_CFLAGS)

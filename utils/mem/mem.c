@@ -236,9 +236,8 @@ int command_mem(int argc, char **argv)
 		return status;
 	session.run = describe_run(argv + optind);
 	name_run(session.run.started);
-	if (!session.no_preload)
-		session.heap = heap_feed_open(argv[optind], session.min_block);
-	if ((!session.no_preload && !session.heap) ||
+	if ((!session.no_preload &&
+	     heap_feed_open(argv[optind], session.min_block, &session.heap) != STATUS_OK) ||
 	    child_spawn(&session.child, argv + optind) != STATUS_OK) {
 		free((char *)session.run.command);
 		return STATUS_FAILED;

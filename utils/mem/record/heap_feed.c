@@ -77,7 +77,7 @@ static struct heap_channel *make_channel(uint64_t min_size)
 	if (fd >= 0 && ftruncate(fd, sizeof(*channel)) == 0)
 		channel = mmap(NULL, sizeof(*channel), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
 	if (channel == MAP_FAILED) {
-		failure("cannot share memory with the command: %s; try --no-preload",
+		warning("heap blocks get no names: cannot share memory with the command: %s",
 			strerror(errno));
 		return NULL;
 	}
@@ -92,24 +92,21 @@ static struct heap_channel *make_channel(uint64_t min_size)
 	return channel;
 }
 
-struct heap_feed *heap_feed_open(const char *command, uint64_t min_size)
+int heap_feed_open(const char *command, uint64_t min_size, struct heap_feed **feed)
 {
-	if (preload_tracker(command) != STATUS_OK)
-		return NULL;
-
 	/* The channel counts against the limit on file sizes. */
 	const sighandler_t former = signal(SIGXFSZ, SIG_IGN);
 	struct heap_channel *channel = make_channel(min_size);
 
 	signal(SIGXFSZ, former);
 	if (!channel)
-		return NULL;
-
-	struct heap_feed *feed = must(calloc(1, sizeof(*feed)));
-
-	feed->channel = channel;
-	pthread_mutex_init(&feed->lock, NULL);
-	return feed;
+		return STATUS_OK;
+	if (preload_tracker(command) != STATUS_OK)
+		return STATUS_FAILED;
+	*feed = must(calloc(1, sizeof(**feed)));
+	(*feed)->channel = channel;
+	pthread_mutex_init(&(*feed)->lock, NULL);
+	return STATUS_OK;
 }
 
 static void drain_chunk(struct heap_feed *feed, size_t index)

@@ -7,9 +7,11 @@
 
 struct heap_feed;
 
-/* Sets the variables that make `command` load the library and find the feed. NULL after a message.
+/*
+ * Sets the variables that make `command` load the library and find the feed, and returns a status.
+ * Where a limit leaves no room for the channel, it warns and leaves `*feed` alone.
  */
-struct heap_feed *heap_feed_open(const char *command, uint64_t min_size);
+int heap_feed_open(const char *command, uint64_t min_size, struct heap_feed **feed);
 /* From now on it also drains by itself, when room runs short. */
 void heap_feed_start(struct heap_feed *feed, struct recorder *recorder);
 void heap_feed_drain(struct heap_feed *feed);

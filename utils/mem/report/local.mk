@@ -32,6 +32,7 @@ utils_mem_libmem_la_SOURCES += \
 	utils/mem/report/region_input.c utils/mem/report/region_input.h \
 	utils/mem/report/region_table.c utils/mem/report/region_table.h \
 	utils/mem/report/render.h \
+	utils/mem/report/runs.c utils/mem/report/runs.h \
 	utils/mem/report/samples.c utils/mem/report/samples.h \
 	utils/mem/report/sharing.c utils/mem/report/sharing.h \
 	utils/mem/report/summary.c utils/mem/report/summary.h \
