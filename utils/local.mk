@@ -27,11 +27,12 @@ utils_evfit_LDADD = src/libcommon.la $(EVFIT_LIBS)
 link_preload = $(AM_V_CCLD)$(CC) -D_GNU_SOURCE -I. -I$(srcdir)/src $(CPPFLAGS) $(PRODUCT_CFLAGS) \
 	$(filter-out -fsanitize% --coverage,$(CFLAGS) $(LDFLAGS)) -fPIC -shared -Wl,-z,defs -o $@ \
 	$(filter %.c,$^) $(LIBS)
+redirector = utils/run/redirect.c utils/run/static_tls.c utils/run/static_tls.h
 preloaddir = $(pkglibdir)
 preload_DATA = lib/evfit/libevfit-run.so
-EXTRA_DIST += utils/run/redirect.c
+EXTRA_DIST += $(redirector)
 
-lib/evfit/libevfit-run.so: utils/run/redirect.c $(papi_inspection) utils/elf_file.c utils/elf_file.h \
+lib/evfit/libevfit-run.so: $(redirector) $(papi_inspection) utils/elf_file.c utils/elf_file.h \
 		config.h papi/configured
 	$(link_preload) -I$(srcdir)/utils -fvisibility=hidden
 

@@ -127,6 +127,17 @@ else
 fi
 check 'a static program without PAPI runs, with a warning' exits 7 and says 'statically linked'
 
+for model in initial-exec global-dynamic; do
+	# shellcheck disable=SC2086 # CC may have several words
+	$CC -x c -shared -fPIC -ftls-model=$model -o "lib$model.so" - \
+		<<<'__thread char big[100000] = { 5 }; char *get(void) { return big; }' &&
+		$CC -x c -o "$model" - -L. -l$model -Wl,-rpath,"$work" <<<'#include <stdio.h>
+		extern __thread char big[];
+		int main(int count, char **words) { printf("%d %s", count, words[2]); return big[0]; }'
+	run "$EVFIT" run ./script "$work/$model" '' 'two words'
+	check "a library with much $model thread-local storage loads" exits 5 and prints '^3 two words$'
+done
+
 # As arguments they are inspected, but not run.
 RANDOM=1
 for i in {1..40}; do

@@ -15,6 +15,7 @@
 #include "messages.h"
 #include "papi_file.h"
 #include "papi_search.h"
+#include "static_tls.h"
 
 #define EXPORT __attribute__((visibility("default")))
 #define WARN(cause, fix, ...) dprintf(2, "evfit: warning: " cause "\n  fix: " fix "\n", __VA_ARGS__)
@@ -28,6 +29,7 @@ struct candidates {
 
 static char own_directory[PATH_MAX];
 static bool under_evfit_run;
+static bool program_has_started;
 /* The first that the process asked for. A plain "libpapi.so" then means the same library. */
 static char soname_in_use[PAPI_SONAME_SIZE];
 
@@ -124,8 +126,9 @@ EXPORT unsigned int la_objopen(struct link_map *map, Lmid_t lmid, uintptr_t *coo
 	char program[PATH_MAX];
 	const char *path = map->l_name;
 
-	(void)lmid;
 	(void)cookie;
+	if (lmid == LM_ID_BASE && !program_has_started)
+		make_room_for_tls(map);
 	if (!under_evfit_run || is_libpapi(path))
 		return 0;
 	if (!*path)
@@ -134,4 +137,14 @@ EXPORT unsigned int la_objopen(struct link_map *map, Lmid_t lmid, uintptr_t *coo
 	if (path && strchr(path, '/') && read_papi_file(path).holds_stock_papi)
 		WARN(LINKED_IN_CAUSE, LINKED_IN_FIX, path, own_directory);
 	return 0;
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): the loader's interface */
+EXPORT void la_activity(uintptr_t *cookie, unsigned int flag)
+{
+	const struct link_map *first = (void *)*cookie; /* NOLINT(performance-no-int-to-ptr) */
+
+	/* The program's own list of libraries is whole, and their constructors come next. */
+	if (flag == LA_ACT_CONSISTENT && !*first->l_name)
+		program_has_started = true;
 }
