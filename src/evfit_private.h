@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /*
- * What libevfit exports for the PAPI component and the evfit command alone. The three are built
- * together, so this header is not installed and may change in any release.
+ * What libevfit exports for the PAPI component alone. The two are built together, so this header is
+ * not installed and may change in any release.
  */
 #ifndef EVFIT_PRIVATE_H
 #define EVFIT_PRIVATE_H

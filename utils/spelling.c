@@ -3,7 +3,6 @@
 #include "spelling.h"
 
 #include <ctype.h>
-#include <evfit_private.h>
 #include <linux/perf_event.h>
 #include <stdlib.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 cli_tests = ctests/cli/agreement.sh ctests/cli/metrics.sh ctests/cli/perf_tables.sh \
 	ctests/cli/doctor.sh ctests/cli/explain.sh ctests/cli/list.sh ctests/cli/run.sh \
 	ctests/cli/run_report.sh ctests/cli/stat.sh ctests/cli/stat_simulated.sh ctests/cli/usage.sh \
-	ctests/cli/man_pages.sh ctests/cli/perf_terms.sh ctests/cli/stat_options.sh
+	ctests/cli/man_pages.sh ctests/cli/exports.sh ctests/cli/perf_terms.sh ctests/cli/stat_options.sh
 cli_tests += ctests/cli/system_papi.sh
 TESTS += $(cli_tests)
 EXTRA_DIST += $(cli_tests) ctests/cli/common.sh ctests/cli/fixtures ctests/cli/which_papi.c

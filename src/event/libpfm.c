@@ -105,8 +105,8 @@ static int refuse_encoding(const char *name, int result)
 	snprintf(event, sizeof(event), "%.*s", (int)(start + strcspn(start, ":.") - name), name);
 	libpfm_each_qualifier(event, false, append_mask, masks);
 	return evfit_refuse(EVFIT_EINVALID,
-			    "choose a form that papi_native_avail shows, or give the code, such as "
-			    "cpu/event=0xc4,umask=0x10/, which `perf list --details` prints for "
+			    "choose a form that papi_native_avail shows, or give the code as "
+			    "cpu/event=N,umask=N/, which `perf list --details` prints for "
 			    "each of perf's names",
 			    "libpfm4 knows the event, but not in this form: %s%s%s",
 			    pfm_strerror(result), masks[0] ? "; its unit masks are" : "", masks);

@@ -14,7 +14,7 @@
 #include "base/directory.h"
 #include "base/rank.h"
 #include "commands.h"
-#include "evfit_private.h"
+#include "evfit.h"
 #include "mem/heap/channel.h"
 #include "message.h"
 

@@ -3,7 +3,7 @@
 #ifndef MEM_PROCESSES_H
 #define MEM_PROCESSES_H
 
-#include "evfit_private.h"
+#include "evfit.h"
 #include "heap.h"
 
 enum {
