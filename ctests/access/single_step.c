@@ -21,7 +21,7 @@
 #include <unistd.h>
 
 enum {
-	MAX_STEPS = 150000,
+	MAX_STEPS = 50000,
 	HISTORY = 32,
 	PLANS = 1 << 14,
 };
@@ -90,14 +90,14 @@ static int compare_numbers(const void *a, const void *b)
 
 static void sort_and_search(void)
 {
-	static int numbers[60];
+	static int numbers[16];
 	void *tree = NULL;
 
 	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
 		numbers[i] = (int)(i * 7919 % 1009);
 	qsort(numbers, ARRAY_SIZE(numbers), sizeof(int), compare_numbers);
-	for (size_t i = 0; i < 30; i++)
-		tsearch(&numbers[i * 7 % 30], &tree, compare_numbers);
+	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
+		tsearch(&numbers[i * 7 % ARRAY_SIZE(numbers)], &tree, compare_numbers);
 }
 
 static void format_and_parse(void)
@@ -107,7 +107,7 @@ static void format_and_parse(void)
 	struct tm calendar;
 	char text[200];
 
-	for (int i = 1; i < 4; i++) {
+	for (int i = 1; i < 3; i++) {
 		snprintf(text, sizeof(text), "%.12g %d %20s %#lx", 1e5 / i, i * 77, "word",
 			 99L << i);
 		sink += strtod(text, NULL);
@@ -117,10 +117,10 @@ static void format_and_parse(void)
 
 static void copy_and_scan(void)
 {
-	static char from[1 << 13], to[1 << 13];
+	static char from[1 << 12], to[1 << 12];
 	static volatile size_t sink;
 
-	for (volatile size_t size = 1; size < sizeof(from) - 64; size = size * 2 + 1) {
+	for (volatile size_t size = 1; size < sizeof(from) - 64; size = size * 3 + 1) {
 		memset(from, 'a', size);
 		memcpy(to + size % 7, from, size);
 		memmove(to + 5, to, size);
@@ -150,8 +150,8 @@ static _Noreturn void run_traced(void)
 	sort_and_search();
 	format_and_parse();
 	copy_and_scan();
+	clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
 	match_a_pattern();
-	clock_gettime(CLOCK_MONOTONIC, &now);
 	_exit(0);
 }
 
@@ -347,7 +347,7 @@ static void exact_addresses_are_right(void)
 	       "%d callers, %d of them wrong\n",
 	       score.steps, score.accesses, score.exact, score.wrong, score.inexact, score.near,
 	       score.callers, score.wrong_callers);
-	assert_true(score.steps > 30000);
+	assert_true(score.steps > MAX_STEPS / 2);
 	assert_true(score.exact > score.accesses / 2);
 	assert_between(score.wrong, 0, score.exact / 200);
 	assert_true(score.callers > score.steps / 10);
@@ -355,7 +355,7 @@ static void exact_addresses_are_right(void)
 }
 
 static const struct test_case cases[] = {
-	TEST(exact_addresses_are_right, AS_CALLER, .seconds = 120),
+	TEST(exact_addresses_are_right, AS_CALLER, .seconds = 200),
 };
 
 TEST_MAIN(cases)

@@ -110,23 +110,43 @@ static bool explain_exactly(struct planner *planner, int length, uint8_t proof)
 	return false;
 }
 
-/* A loop is often entered with a known index or pointer. Any other value shows that it went round.
- */
+/* The registers that something on the path adds to. */
+static uint64_t find_counters(const struct code *code, const struct path *path, int length)
+{
+	uint64_t counters = 0;
+
+	for (int i = 1; i < length; i++) {
+		struct instruction instruction;
+		const struct assignment *first = &instruction.assignments[0];
+
+		code_decode(code, path->positions[i], &instruction);
+		if (first->operation == OPERATION_ADD && first->left.base.factor &&
+		    first->left.base.operand == first->target && first->target < ACCESS_REGISTERS)
+			counters |= UINT64_C(1) << first->target;
+	}
+	return counters;
+}
+
+/* A loop is often entered with a known counter. Any other value shows that it went round. */
 static uint8_t rule_out_other_path(struct planner *planner)
 {
-	const struct term terms[] = { planner->access.address.index, planner->access.address.base };
+	const struct paths *paths = planner->paths;
 	struct question question = planner->question;
+	uint64_t counters;
 
-	question.path = &planner->paths->other;
-	question.length = question.path->length;
+	if (paths->other.length == 0)
+		return NO_STEP;
+	counters = find_counters(question.code, &paths->usual, paths->sure_unless_other);
+	question.path = &paths->other;
+	question.length = paths->other.length;
 	question.instruction = NO_POSITION;
-	for (size_t i = 0; i < 2 && question.length; i++) {
+	trace_path(&question, &planner->trace);
+	for (; counters; counters &= counters - 1) {
+		const uint8_t counter = (uint8_t)__builtin_ctzll(counters);
 		uint8_t step;
 
-		if (!terms[i].factor || terms[i].operand >= ACCESS_REGISTERS)
-			continue;
-		solve(planner, &question, ~(UINT64_C(1) << terms[i].operand));
-		step = solution_check_register(&planner->solution, terms[i].operand);
+		solution_start(&planner->solution, &planner->trace, ~(UINT64_C(1) << counter));
+		step = solution_check_register(&planner->solution, counter);
 		if (step != NO_STEP)
 			return solution_export(&planner->solution, step, planner->plan);
 	}
