@@ -11,6 +11,8 @@ ctests_access_looking_back_LDADD = $(ACCESS_LIBS)
 ctests_access_objdump_LDADD = $(ACCESS_LIBS)
 ctests_access_one_page_LDADD = $(live_sample_libs)
 ctests_access_single_step_LDADD = $(ACCESS_LIBS)
+# Or the steps would go to binding symbols.
+ctests_access_single_step_LDFLAGS = $(AM_LDFLAGS) -Wl,-z,now
 
 TESTS += ctests/access/accuracy.sh
 EXTRA_DIST += ctests/access/accuracy.sh ctests/access/kernels.c ctests/access/kernels.f90

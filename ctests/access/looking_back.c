@@ -282,6 +282,12 @@ static const struct example examples[] = {
 	  "c64000000004^07fed700200020000707",
 	  { [2] = DATA },
 	  { EXACT, STORE, DATA } },
+	// br r14; mvc 0(1,r1),0(r3); nopr r7; ^br r14
+	{ "what lies between functions did not run",
+	  S390X,
+	  "07fed200100030000707^07fe",
+	  { [1] = DATA, [3] = DATA },
+	  { UNEXPLAINED, 0, 0 } },
 	// ld f0,0(r2); ddbr f0,f2; ^br r14
 	{ "a division is no access",
 	  S390X,

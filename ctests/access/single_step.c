@@ -21,7 +21,11 @@
 #include <unistd.h>
 
 enum {
-	MAX_STEPS = 50000,
+#ifdef __x86_64__
+	MAX_STEPS = 60000,
+#else
+	MAX_STEPS = 12000, // a step takes an emulator a millisecond
+#endif
 	HISTORY = 32,
 	PLANS = 1 << 14,
 };
@@ -147,9 +151,9 @@ static _Noreturn void run_traced(void)
 	if (ptrace(PTRACE_TRACEME, 0, NULL, NULL) != 0)
 		_exit(1);
 	raise(SIGSTOP);
-	sort_and_search();
-	format_and_parse();
 	copy_and_scan();
+	format_and_parse();
+	sort_and_search();
 	clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
 	match_a_pattern();
 	_exit(0);
@@ -286,7 +290,7 @@ static void check_writes(const struct instruction *previous, const uint64_t *bef
 	}
 }
 
-static void examine(pid_t child)
+static const struct studied *examine(pid_t child)
 {
 	static struct instruction previous = { .written = UINT64_MAX };
 	static struct thread_state before;
@@ -317,7 +321,46 @@ static void examine(pid_t child)
 		assert_true(call_depth < (int)ARRAY_SIZE(return_addresses));
 		return_addresses[call_depth++] = here->ip + here->instruction.length;
 	}
+	return here;
 }
+
+#ifdef __s390x__
+// QEMU loses branches under PTRACE_SINGLESTEP, so both ways on get a breakpoint.
+static void step(pid_t child, const struct studied *here, int *status)
+{
+	const uint8_t *bytes = (const uint8_t *)here->ip;
+	uint64_t stops[2] = { here->ip + here->instruction.length };
+	uint64_t words[64], *registers = words + 2;
+	struct iovec state = { words, sizeof(words) };
+
+	ptrace(PTRACE_GETREGSET, child, NT_PRSTATUS, &state);
+	registers[0] = 0;
+	if (here->instruction.target)
+		stops[1] = here->ip + (uint64_t)here->instruction.target;
+	else if (bytes[0] == 0x07 || bytes[0] == 0x0d)
+		stops[1] = registers[bytes[1] & 15];
+	else if (bytes[0] == 0x47 && here->instruction.flow != FLOW_NEXT)
+		stops[1] = registers[bytes[1] & 15] + registers[bytes[2] >> 4] +
+			   ((bytes[2] & 15u) << 8 | bytes[3]);
+	for (int i = 0; i < 2 && stops[i]; i++) {
+		const uint64_t word = (uint64_t)ptrace(PTRACE_PEEKTEXT, child, stops[i], NULL);
+
+		ptrace(PTRACE_POKETEXT, child, stops[i], word << 16 >> 16 | UINT64_C(1) << 48);
+	}
+	ptrace(PTRACE_CONT, child, NULL, NULL);
+	waitpid(child, status, 0);
+	for (int i = 0; i < 2 && stops[i]; i++)
+		ptrace(PTRACE_POKETEXT, child, stops[i], *(const uint64_t *)stops[i]);
+	ptrace(PTRACE_POKEUSER, child, 8, ptrace(PTRACE_PEEKUSER, child, 8, NULL) - 2);
+}
+#else
+static void step(pid_t child, const struct studied *here, int *status)
+{
+	(void)here;
+	assert_int_equal(ptrace(PTRACE_SINGLESTEP, child, NULL, NULL), 0);
+	waitpid(child, status, 0);
+}
+#endif
 
 static void exact_addresses_are_right(void)
 {
@@ -335,9 +378,8 @@ static void exact_addresses_are_right(void)
 	if (!WIFSTOPPED(status))
 		test_skip("ptrace is not allowed here");
 	for (; WIFSTOPPED(status) && score.steps < MAX_STEPS; score.steps++) {
-		examine(child);
-		assert_int_equal(ptrace(PTRACE_SINGLESTEP, child, NULL, NULL), 0);
-		waitpid(child, &status, 0);
+		step(child, examine(child), &status);
+		assert_true(!WIFSTOPPED(status) || WSTOPSIG(status) == SIGTRAP);
 	}
 	if (WIFSTOPPED(status))
 		kill(child, SIGKILL);
@@ -347,7 +389,7 @@ static void exact_addresses_are_right(void)
 	       "%d callers, %d of them wrong\n",
 	       score.steps, score.accesses, score.exact, score.wrong, score.inexact, score.near,
 	       score.callers, score.wrong_callers);
-	assert_true(score.steps > MAX_STEPS / 2);
+	assert_true(score.steps > 10000);
 	assert_true(score.exact > score.accesses / 2);
 	assert_between(score.wrong, 0, score.exact / 200);
 	assert_true(score.callers > score.steps / 10);

@@ -67,6 +67,7 @@ struct instruction {
 	uint8_t length;
 	uint8_t flow;	    /* enum flow */
 	uint8_t latency;    /* enum latency */
+	bool pattern;	    /* it may lie between functions, for another instruction to execute */
 	bool interruptible; /* it can be interrupted half done, and its registers then say where */
 };
 

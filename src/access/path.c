@@ -100,7 +100,7 @@ static void add_fall_through(struct walk *walk, struct predecessors *found)
 
 		if (!code_decode(walk->code, walk->run.positions[i], &before))
 			return;
-		if (before.latency == LATENCY_PADDING) {
+		if (before.latency == LATENCY_PADDING || before.pattern) {
 			add_branches(walk, walk->run.positions[i], &branches);
 			if (branches.count == 0)
 				continue;

@@ -676,6 +676,7 @@ static bool decode(const uint8_t *bytes, size_t size, struct instruction *instru
 		instruction->latency = LATENCY_LONG;
 	add_flow(word, instruction);
 	add_accesses(word, row, instruction);
+	instruction->pattern = row->format == SS && field(word, 8, 8) == 0;
 	if (row->effect == EXECUTE)
 		execute(bytes, size, instruction);
 	else
