@@ -30,7 +30,7 @@ check 'a CPU without top-down says so' exits 1 and prints '^backend_bound: refus
 cat >mine.csv <<'END'
 METRIC,half,{minor-faults} / (2 * {minor-faults}),LDESC,"One half, always",GROUP,mine
 METRIC,kilo_ipc,1000 * ipc,UNIT,per 1000 cycles,GROUP,mine
-METRIC,bare,page-faults / seconds
+METRIC,bare,SECONDS * page-faults
 METRIC,ipc,1
 METRIC,broken,1 +
 METRIC,ping,pong

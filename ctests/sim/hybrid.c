@@ -64,7 +64,7 @@ static const struct test_case cases[] = {
 	REQUEST("inherited", "alder-lake", CYCLES_AND_INSTRUCTIONS, .inherit = true),
 	REQUEST("half_an_event_is_refused", "alder-lake", "L1-dcache-load-misses",
 		.refusal = PAPI_ENOEVNT, .says = "cpu_atom"),
-	REQUEST("half_a_preset_is_not_offered", "alder-lake", "PAPI_L1_DCM",
+	REQUEST("half_a_preset_is_not_offered", "alder-lake model=250", "PAPI_L1_DCM",
 		.refusal = PAPI_ENOEVNT),
 	REQUEST("both_core_types_overflow", "alder-lake core_share=80 atom_share=20",
 		"PAPI_TOT_CYC", TEN_OVERFLOWS(SIM_CYCLES)),

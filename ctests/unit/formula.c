@@ -129,6 +129,7 @@ static double real_value(const char *infix, uint64_t a, uint64_t b)
 static void precedence_and_association_are_the_usual(void)
 {
 	assert_string_equal(as_postfix("a+2*(b-c)"), "N0|2|N1|N2|-|*|+|");
+	assert_string_equal(as_postfix("a\xc2\xa0+ \xc2\xa0 b"), "N0|N1|+|");
 	assert_string_equal(as_postfix("a-b-c"), "N0|N1|-|N2|-|");
 	assert_string_equal(as_postfix(" a / b * 1.5e3 "), "N0|N1|/|1500|*|");
 	assert_string_equal(as_postfix("(({ x-y }))*-0.25"), "N9|0|0.25|-|*|");

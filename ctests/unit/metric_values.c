@@ -73,7 +73,8 @@ static void advice_names_the_largest_bound_and_its_part(void)
 		ADVICE({ "frontend_bound", 10 }, { "bad_speculation", 5 }, { "backend_bound", 60 },
 		       { "memory_bound", 48 }, { "core_bound", 12 }, { "retiring", 25 }),
 		"The largest bound is the back end (60% of the slots), mostly memory (48% "
-		"of the slots); to find the data that it waits for, run `evfit mem -- ./app`.");
+		"of the slots); to find the data that it waits for, run `evfit mem -o samples -- "
+		"./app`.");
 	assert_contains(
 		ADVICE({ "frontend_bound", 2 }, { "bad_speculation", 15 }, { "backend_bound", 3 },
 		       { "retiring", 80 }),

@@ -10,6 +10,7 @@
 
 #define DIGITS "0123456789"
 #define WORD_START "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_"
+#define NO_BREAK_SPACE "\xc2\xa0"
 #define BRACKETS_MAX 48
 
 /* Returns the length of the decimal number at `text`, or 0 if there is none. */
@@ -110,6 +111,8 @@ bool formula_is_word(const char *name)
 static char peek(struct parser *parser)
 {
 	parser->rest += strspn(parser->rest, " \t");
+	while (text_after(parser->rest, NO_BREAK_SPACE))
+		parser->rest += 2 + strspn(parser->rest + 2, " \t");
 	return *parser->rest;
 }
 

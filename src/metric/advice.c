@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "evfit_private.h"
 
-#define FIND_THE_DATA "to find the data that it waits for", "evfit mem"
+#define FIND_THE_DATA "to find the data that it waits for", "evfit mem -o samples"
 #define SEE_CODE_MISSES "to see whether its code misses the caches", "evfit stat -M cache,tlb"
 #define SEE_BRANCHES "to see how often it mispredicts", "evfit stat -M branch"
 #define SEE_VECTORS "to see how well it uses the vector units", "evfit stat -M flops"
@@ -26,7 +26,7 @@ static const struct bound {
 	{ "bad_speculation", NULL, "bad speculation", SEE_BRANCHES, false },
 	{ "branch_mispredicts", "bad_speculation", "mispredicted branches", SEE_BRANCHES, false },
 	{ "machine_clears", "bad_speculation", "pipeline restarts",
-	  "to look for lines that threads share", "evfit mem", false },
+	  "to look for lines that threads share", "evfit mem -o samples", false },
 	{ "backend_bound", NULL, "the back end", FIND_THE_DATA, false },
 	{ "memory_bound", "backend_bound", "memory", FIND_THE_DATA, false },
 	{ "core_bound", "backend_bound", "execution units", SEE_VECTORS, false },

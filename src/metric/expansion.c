@@ -99,10 +99,15 @@ static int refuse_lacking(const char *cause, const char *fix)
 	return status == EVFIT_OK ? evfit_refuse(EVFIT_EUNSUPPORTED, fix, "%s", cause) : status;
 }
 
-static bool is_time(const char *name)
+/* In the spelling that formulas are stored in; NULL for any other name. */
+static const char *time_named(const char *name)
 {
-	return strcmp(name, "seconds") == 0 || strcmp(name, "cpu_seconds") == 0 ||
-	       strcmp(name, "user_seconds") == 0;
+	static const char *const times[] = { "seconds", "cpu_seconds", "user_seconds" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(times); i++)
+		if (text_equal(name, times[i]))
+			return times[i];
+	return NULL;
 }
 
 /* The cycles of one mode, over the time of both, are no clock rate. */
@@ -144,8 +149,8 @@ static int append_row(const char *name, struct formula *formula, void *argument)
 	struct walk *walk = argument;
 	const struct row *row = find_row(walk->core_type, name);
 
-	if (is_time(name))
-		return append_term(walk, terms_add_time(walk->terms, name), 1);
+	if (time_named(name))
+		return append_term(walk, terms_add_time(walk->terms, time_named(name)), 1);
 	if (strcmp(name, "counted_seconds") == 0)
 		return append_counted_seconds(walk, append_row);
 	if (!formula_is_word(name))
@@ -260,7 +265,7 @@ static int append_user_name(const char *name, struct formula *formula, void *arg
 	const struct metric_definition *builtin = metric_builtin_named(name);
 	const struct definition *definition = user_metric_named(name);
 
-	if (is_time(name))
+	if (time_named(name))
 		return append_row(name, formula, walk);
 	if (builtin)
 		return append_builtin(walk, builtin);
@@ -275,7 +280,7 @@ static int append_users_metric(struct walk *walk, const struct definition *defin
 	const char *name = definition->shown.name;
 	int status;
 
-	if (metric_builtin_named(name) || is_time(name))
+	if (metric_builtin_named(name) || time_named(name))
 		status = evfit_refuse(EVFIT_EINVALID, "give it another name",
 				      "evfit has a metric of this name");
 	else

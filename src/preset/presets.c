@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "event/event.h"
+#include "machine/pmu.h"
 #include "preset/core_kind.h"
 #include "preset/csv.h"
 #include "preset/own_presets.h"
@@ -38,11 +39,22 @@ const struct preset *preset_at(size_t index)
 	return index < ARRAY_SIZE(presets) ? &presets[index] : NULL;
 }
 
+/* PAPI's start looks up every preset in turn, so the search begins where the last one ended. */
 const struct preset *preset_named(const char *name)
 {
-	for (size_t i = 0; text_after(name, "PAPI_") && i < ARRAY_SIZE(presets); i++)
-		if (text_equal(name, presets[i].name))
-			return &presets[i];
+	static _Thread_local size_t last;
+	char capitals[sizeof(presets[0].name)] = "";
+
+	if (!text_after(name, "PAPI_") || strlen(name) >= sizeof(capitals))
+		return NULL;
+	for (size_t i = 0; name[i]; i++)
+		capitals[i] =
+			(char)(name[i] >= 'a' && name[i] <= 'z' ? name[i] - 'a' + 'A' : name[i]);
+	for (size_t tried = 0; tried < ARRAY_SIZE(presets); tried++) {
+		if (memcmp(capitals, presets[last].name, sizeof(capitals)) == 0)
+			return &presets[last];
+		last = (last + 1) % ARRAY_SIZE(presets);
+	}
 	return NULL;
 }
 
@@ -184,7 +196,8 @@ const struct definition *preset_definition(const struct preset *preset)
 	const struct definition *row = NULL;
 
 	pthread_once(&named, name_the_undefined);
-	if (evfit_require_core_pmu() == EVFIT_OK) {
+	/* Without sysfs there may still be a PMU. */
+	if (pmu_load() == EVFIT_OK && (pmu_core(0) || pmu_count() == 0)) {
 		pthread_once(&read, read_tables);
 		if (out_of_memory)
 			return NULL;
