@@ -1,55 +1,12 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* The overflow signal's handler. It neither allocates nor locks. */
 #include <errno.h>
-#include <stdatomic.h>
 #include <string.h>
 
 #include "overflow.h"
 
 /* A callback that outlasts its period would never let the program run again. */
 #define BACKLOG_MAX 8
-
-static atomic_bool has_signal;
-
-static void ignore(int signal)
-{
-	(void)signal;
-}
-
-/* Once too many real-time signals are queued the kernel sends SIGIO, which by default kills. */
-static void survive_full_queue(void)
-{
-	struct sigaction action;
-
-	if (sigaction(SIGIO, NULL, &action) != 0 || (action.sa_flags & SA_SIGINFO) ||
-	    action.sa_handler != SIG_DFL)
-		return;
-	action.sa_handler = ignore; /* unlike SIG_IGN, an exec does not pass it on */
-	action.sa_flags = SA_RESTART;
-	sigaction(SIGIO, &action, NULL);
-}
-
-/* It is never given back, so a signal that is still pending after the last set is harmless. */
-int overflow_take_signal(void)
-{
-	int result = PAPI_OK;
-
-	if (has_signal)
-		return PAPI_OK;
-	component_lock(NAMES_LOCK);
-	if (!has_signal) {
-		result = _papi_hwi_start_signal(OVERFLOW_SIGNAL, NEED_CONTEXT, CPU_COMPONENT);
-		survive_full_queue();
-		has_signal = result == PAPI_OK;
-	}
-	component_unlock(NAMES_LOCK);
-	return result;
-}
-
-void overflow_forget_signal(void)
-{
-	has_signal = false;
-}
 
 static void drain_profiles(struct control *control)
 {
@@ -183,7 +140,7 @@ void overflow_dispatch(int signal, hwd_siginfo_t *info, void *context)
 
 	if (signal != OVERFLOW_SIGNAL)
 		poll_in_software(&interrupted);
-	else if (has_signal)
+	else if (overflow_has_signal())
 		deliver(&interrupted);
 	errno = saved_errno;
 }

@@ -4,8 +4,7 @@
 #define EVFIT_OVERFLOW_H
 
 #include "control.h"
-
-#define OVERFLOW_SIGNAL (SIGRTMIN + 2) /* HPCToolkit blocks it by number */
+#include "overflow_signal.h"
 
 int overflow_set(EventSetInfo_t *event_set, int index, int threshold);
 int overflow_set_profile(EventSetInfo_t *event_set, int index, int threshold);
@@ -15,10 +14,6 @@ void overflow_mend_indices(EventSetInfo_t *event_set);
 /* The entry, in one of those lists, of the event at a position; or -1. */
 int overflow_find(const EventSetInfo_t *event_set, const int *indices, int count, int position);
 
-/* Installs the handler, once for each PAPI_library_init. */
-int overflow_take_signal(void);
-/* At init and shutdown: until the next overflow_take_signal(), a late signal does nothing. */
-void overflow_forget_signal(void);
 /* The one handler for both components, and for core's timer too. */
 void overflow_dispatch(int signal, hwd_siginfo_t *info, void *context);
 /* After the events are disabled, which flushes PEBS: the last drain. */
