@@ -50,6 +50,13 @@ ctests/mem/in_guest: ctests/mem/in_guest.sh
 ctests/mem/old/version-1.mem: ctests/mem/fixtures/version-1.mem
 	$(AM_V_GEN)install -D -m 644 $< $@
 
+EXTRA_PROGRAMS += ctests/mem/programs/workloads
+CLEANFILES += ctests/mem/programs/many_cpus.so
+ctests/mem/programs/many_cpus.so: ctests/mem/programs/many_cpus.c
+	$(AM_V_at)$(MKDIR_P) $(@D)
+	$(link_preload)
+
 .PHONY: bench-mem
+bench-mem: ctests/mem/programs/many_cpus.so ctests/mem/programs/workloads
 bench-mem: all ctests/mem/programs/arrays ctests/mem/programs/churn ctests/mem/synthesise
 	$(AM_V_at)$(srcdir)/ctests/mem/benchmark utils/evfit ctests/mem
