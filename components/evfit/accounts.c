@@ -84,18 +84,6 @@ void accounts_close(struct control *control)
 	control->process = -1; /* a run that goes on must not be counted again */
 }
 
-/* Also at exit, since many programs neither stop their sets nor shut PAPI down. */
-__attribute__((destructor)) void accounts_publish(void)
-{
-	if (!report_wanted() || !component_lock_soon(SETS_LOCK))
-		return;
-	for (struct control *control = controls_first(); control;
-	     control = LIST_NEXT(control, others))
-		accounts_close(control);
-	report_write();
-	component_unlock(SETS_LOCK);
-}
-
 int evfit_papi_explain(int event_set, int event_code, struct evfit_decision **decision)
 {
 	const EventSetInfo_t *found = find_event_set(event_set);

@@ -17,7 +17,4 @@ void accounts_settle(struct control *control, int index);
 /* With SETS_LOCK held: reports all of a set, with a run that is still going. */
 void accounts_close(struct control *control);
 
-/* Reports every set, and writes the file. */
-void accounts_publish(void);
-
 #endif

@@ -12,11 +12,6 @@
 
 static LIST_HEAD(, control) controls;
 
-struct control *controls_first(void)
-{
-	return LIST_FIRST(&controls);
-}
-
 int control_init(hwd_control_state_t *state)
 {
 	struct control *control = state;
@@ -92,13 +87,25 @@ int control_cleanup(hwd_control_state_t *state)
 
 void controls_abandon(void)
 {
-	for (struct control *control; (control = controls_first());) {
+	for (struct control *control; (control = LIST_FIRST(&controls));) {
 		EventSetInfo_t *event_set = control->event_set;
 
 		close_control(control);
 		if (event_set)
 			free_abandoned_set(event_set);
 	}
+}
+
+/* Also at exit, since many programs neither stop their sets nor shut PAPI down. */
+__attribute__((destructor)) void controls_publish(void)
+{
+	if (!report_wanted() || !component_lock_soon(SETS_LOCK))
+		return;
+	for (struct control *control = LIST_FIRST(&controls); control;
+	     control = LIST_NEXT(control, others))
+		accounts_close(control);
+	report_write();
+	component_unlock(SETS_LOCK);
 }
 
 static bool make_room(struct control *control)

@@ -58,7 +58,7 @@ int control_write(hwd_context_t *context, hwd_control_state_t *state, long long 
 int control_open(struct control *control);
 /* Frees what core has dropped: other threads' sets at shutdown, the parent's after a fork. */
 void controls_abandon(void);
-/* The first of all that have a set; hold SETS_LOCK. */
-struct control *controls_first(void);
+/* Puts every set in the run report, and writes the file. */
+void controls_publish(void);
 
 #endif

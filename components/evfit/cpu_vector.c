@@ -2,7 +2,6 @@
 /* The CPU component: it takes the seat, and the name, of PAPI's stock perf_event. */
 #include <string.h>
 
-#include "accounts.h"
 #include "presets.h"
 #include "refusals.h"
 #include "vector.h"
@@ -122,7 +121,7 @@ static int shutdown_component(void)
 {
 	overflow_forget_signal();
 	controls_abandon();
-	accounts_publish();
+	controls_publish();
 	presets_clear(true);
 	return PAPI_OK;
 }
