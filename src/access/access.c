@@ -2,6 +2,7 @@
 /* Makes the plan for an interrupted address: which access to blame, and how to get its address. */
 #include "access/blame.h"
 #include "access/caller.h"
+#include "access/idiom.h"
 #include "access/solution.h"
 
 #include <string.h>
@@ -49,7 +50,7 @@ static void describe_access(struct planner *planner, unsigned int conditions)
 		.conditions = (uint8_t)conditions,
 		.kind = planner->access.kind,
 		.base = UINT8_MAX,
-		.updates = code_stores_back(question->code, position),
+		.updates = idiom_is_update(question->code, position),
 	};
 	if (!address->base.factor || address->base.operand >= ACCESS_REGISTERS)
 		return;

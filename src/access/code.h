@@ -33,9 +33,4 @@ void code_run_before(const struct code *code, int end, struct run *run);
  */
 int code_instruction_at(const struct code *code, int position, int known);
 
-/* Whether the instruction loads something that one of the next few stores to. */
-bool code_stores_back(const struct code *code, int position);
-/* Whether the code runs on from `head` to the backward jump at `end`, as a loop's does. */
-bool code_is_loop(const struct code *code, int head, int end);
-
 #endif

@@ -10,6 +10,8 @@ src_libinternal_la_SOURCES += \
 	src/access/caller.h \
 	src/access/code.c \
 	src/access/code.h \
+	src/access/idiom.c \
+	src/access/idiom.h \
 	src/access/instruction.h \
 	src/access/path.c \
 	src/access/path.h \

@@ -2,6 +2,8 @@
 /* Walks backwards through code, over the branches that the window shows. */
 #include "access/path.h"
 
+#include "access/idiom.h"
+
 #include <sys/param.h>
 
 enum {
@@ -81,7 +83,7 @@ static void add_branches(struct walk *walk, int target, struct predecessors *fou
 			continue;
 		if (branch.flow == FLOW_CALL)
 			add_predecessor(found, source, WAY_CALL);
-		else if (branch.flow == FLOW_JUMP && !code_is_loop(walk->code, target, source))
+		else if (branch.flow == FLOW_JUMP && !idiom_is_loop(walk->code, target, source))
 			add_predecessor(found, source, WAY_JUMP);
 		else if (source > target)
 			add_predecessor(found, source, WAY_LOOP);
