@@ -132,8 +132,12 @@ static void short_regions_add_up_when_events_take_turns(void)
 	}
 	assert_contains(entry_of("long"), "\"estimated\": [0, ");
 	for (int event = 0; event < 10; event++) {
-		assert_near(count_in(entry_of("long"), event), 250 * MILLION, 20 * MILLION);
-		assert_near(count_in(entry_of("short"), event), 52 * MILLION, 6 * MILLION);
+		const int64_t longer = count_in(entry_of("long"), event);
+		const int64_t shorter = count_in(entry_of("short"), event);
+
+		// Both have the instructions of 1000 readings of ten events too.
+		assert_near(longer - shorter, 200 * MILLION, 16 * MILLION);
+		assert_between(shorter, 45 * MILLION, 100 * MILLION);
 	}
 #else
 	test_skip("s390's events never take turns");

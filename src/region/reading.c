@@ -77,9 +77,9 @@ static int read_turns(struct source *source, size_t slot, int64_t *numbers)
 	numbers[EVENT_RUNNING] = (int64_t)coverage.time_running;
 	if (coverage.estimated)
 		numbers[EVENT_UNSCALED] =
-			(int64_t)((long double)coverage.count * (long double)coverage.time_running /
-					  (long double)coverage.time_enabled +
-				  0.5L);
+			(int64_t)((double)coverage.count * (double)coverage.time_running /
+					  (double)coverage.time_enabled +
+				  0.5);
 	else if (coverage.partial)
 		numbers[EVENT_RUNNING] = numbers[EVENT_ENABLED];
 	else if (coverage.time_running > 0 && coverage.time_running < coverage.time_enabled)
