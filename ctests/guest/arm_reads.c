@@ -103,7 +103,9 @@ static void user_reads_equal_read(void)
 	int set = started(set_of("PAPI_TOT_INS", "r8", "r08", "instructions:u"));
 	struct {
 		uint64_t events, time_enabled, time_running;
-		long long values[4];
+		struct {
+			long long value, id;
+		} members[4];
 	} kernel[ROUNDS];
 	long long user[ROUNDS][4];
 	int leader = leader_descriptor();
@@ -120,7 +122,8 @@ static void user_reads_equal_read(void)
 	for (int i = 2; i < ROUNDS; i++)
 		for (int event = 0; event < 4; event++)
 			assert_int_equal(user[i][event] - user[1][event],
-					 kernel[i].values[event] - kernel[1].values[event]);
+					 kernel[i].members[event].value -
+						 kernel[1].members[event].value);
 	assert_between(user[ROUNDS - 1][0], ROUNDS * MILLION, ROUNDS * MILLION + 50000);
 }
 

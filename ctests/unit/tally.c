@@ -207,6 +207,16 @@ static void the_first_turn_makes_up_for_the_time_before_it(void)
 	assert_refused(tally_check(tally, resets), EVFIT_ENOTCOUNTED, "all its turns");
 }
 
+static void a_long_interval_owes_nothing_for_a_warm_up(void)
+{
+	make_tally(1);
+	tally->multiplexed = true;
+	kernel_gives(0, 0, 10, 0);
+	reset();
+	kernel_gives(0, 500, 210, 100);
+	assert_int_equal(tally_read(tally, resets), 1000);
+}
+
 static void a_package_that_never_ran_is_not_left_out(void)
 {
 	make_tally(2);
@@ -235,6 +245,7 @@ static const struct test_case cases[] = {
 	TEST(time_on_other_cpus_is_no_gap, AS_CALLER),
 	TEST(a_reading_behind_its_baseline_is_zero, AS_CALLER),
 	TEST(the_first_turn_makes_up_for_the_time_before_it, AS_CALLER),
+	TEST(a_long_interval_owes_nothing_for_a_warm_up, AS_CALLER),
 	TEST(a_package_that_never_ran_is_not_left_out, AS_CALLER),
 	TEST(a_throttled_count_is_refused_until_the_next_reset, AS_CALLER),
 	TEST(totals_never_fall, AS_CALLER),

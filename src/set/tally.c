@@ -138,8 +138,12 @@ static uint64_t estimate_with_history(struct interval interval, struct interval 
 {
 	struct interval longer = past;
 
-	/* The time before its first turn could be given no value, so that turn makes up for it. */
-	if (past.running == 0)
+	/*
+	 * The intervals before the first turn could be given no value, so the one with that turn
+	 * makes up for them. A much longer one is a measurement in its own right, as after a
+	 * warm-up.
+	 */
+	if (past.running == 0 && interval.enabled <= 2 * past.enabled)
 		interval.enabled += past.enabled;
 	if (interval.running > 0 || past.running == 0)
 		return interval_scale(interval);
