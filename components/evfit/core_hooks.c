@@ -23,18 +23,8 @@ static void explain_missing_preset(const hwi_presets_t *preset)
 	refused(preset->symbol, EVFIT_EUNKNOWN);
 }
 
-static bool has_overflowing_term(const EventSetInfo_t *event_set, const hwi_presets_t *preset)
-{
-	for (unsigned int i = 0; preset && i < preset->count; i++)
-		for (int k = 0; k < event_set->overflow.event_counter; k++)
-			if (event_set->overflow.EventCode[k] == (int)preset->code[i])
-				return true;
-	return false;
-}
-
 static void explain_cores_refusal(const EventSetInfo_t *event_set, int event_code, int result)
 {
-	const hwi_presets_t *preset = presets_find(event_code);
 	const int owner = _papi_hwi_component_index(event_code);
 
 	if (owner < 0 || event_set->CmpIdx < 0)
@@ -47,13 +37,10 @@ static void explain_cores_refusal(const EventSetInfo_t *event_set, int event_cod
 	else if (_papi_hwi_lookup_EventCodeIndex(event_set, (unsigned int)event_code) >= 0)
 		evfit_refuse(EVFIT_ECONFLICT, "add each event once",
 			     "the set has this event already");
-	else if (has_overflowing_term(event_set, preset))
-		evfit_refuse(EVFIT_ECONFLICT, "add it before you call PAPI_overflow",
-			     "%.100s: one of its terms overflows in this set", preset->symbol);
 	else if (result == PAPI_ECOUNT ||
 		 event_set->NumberOfEvents == _papi_hwd[owner]->cmp_info.num_mpx_cntrs)
 		evfit_refuse(EVFIT_ECONFLICT, "use fewer events",
-			     "the set is full: PAPI takes %d events in it, terms included",
+			     "the set is full: PAPI takes %d events in it",
 			     _papi_hwd[owner]->cmp_info.num_mpx_cntrs);
 	evfit_log_refusal();
 }

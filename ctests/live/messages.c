@@ -182,13 +182,11 @@ static void adds_that_core_refuses_by_itself_are_explained(void)
 	int set = overflowing_set("perf::MINOR-FAULTS", 100, log_overflow);
 	int full = empty_set();
 
-	assert_refused(PAPI_add_event(set, PAPI_L1_TCM), PAPI_ECNFLCT, "its terms overflows");
 	assert_refused(PAPI_add_named_event(set, "perf::MINOR-FAULTS"), PAPI_ECNFLCT, "already");
 	assert_refused(PAPI_add_named_event(set, "evfit:::MEM_FAULTS"), PAPI_EINVAL,
 		       "the component evfit, and the set to perf_event");
 	for (int i = 1; i < PAPI_get_component_info(0)->num_mpx_cntrs; i++)
 		assert_ok(PAPI_add_named_event(full, nth_fault_event(i, name)));
-	assert_refused(PAPI_add_event(full, PAPI_L1_TCM), PAPI_ECOUNT, "the set is full");
 	assert_ok(PAPI_add_event(full, PAPI_TOT_INS));
 	assert_refused(PAPI_add_event(full, PAPI_L1_DCM), PAPI_ECNFLCT, "the set is full");
 }
