@@ -57,6 +57,7 @@ ctests/mem/programs/many_cpus.so: ctests/mem/programs/many_cpus.c
 	$(link_preload)
 
 .PHONY: bench-mem
-bench-mem: ctests/mem/programs/many_cpus.so ctests/mem/programs/workloads
-bench-mem: all ctests/mem/programs/arrays ctests/mem/programs/churn ctests/mem/synthesise
+bench-mem: all
+	$(AM_V_at)$(MAKE) $(AM_MAKEFLAGS) ctests/mem/synthesise \
+		$(addprefix ctests/mem/programs/,arrays churn many_cpus.so workloads)
 	$(AM_V_at)$(srcdir)/ctests/mem/benchmark utils/evfit ctests/mem
