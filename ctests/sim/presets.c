@@ -86,7 +86,7 @@ static const struct test_case cases[] = {
 	REQUEST("too_many_terms_are_refused_at_the_add", "sapphire-rapids cpu/.counters=4",
 		"PAPI_FP_OPS", .refusal = PAPI_ECNFLCT, .says = "multiplex"),
 	REQUEST("a_multiplexed_set_takes_them", "sapphire-rapids cpu/.counters=4", "PAPI_FP_OPS",
-		.multiplex = true,
+		.multiplex = true, .estimated = true,
 		.weights = { DOUBLE_TO_256 + 8 * SIM_RAW(0x40c7) + SINGLE_TO_256 +
 			     16 * SIM_RAW(0x80c7) }),
 	REQUEST("zen3_counts_no_vector_instructions", "zen3", "PAPI_VEC_INS",
