@@ -7,6 +7,8 @@ mem_scripts += ctests/mem/unharmed.sh
 EXTRA_DIST += ctests/mem/pinned ctests/mem/programs/many_cpus.c
 EXTRA_DIST += ctests/mem/programs/habits.c ctests/mem/programs/signalled.c
 TESTS += $(mem_scripts)
+# Its threads must run side by side, so it waits for the other tests.
+ctests/mem/findings.log: $(filter-out ctests/mem/findings.log,$(TEST_LOGS))
 EXTRA_DIST += $(mem_scripts) ctests/mem/benchmark ctests/mem/common.sh ctests/mem/fixtures \
 	ctests/mem/in_guest.sh ctests/mem/programs/containers.cpp ctests/mem/programs/fields.f90 \
 	ctests/mem/programs/ranks.c
