@@ -52,7 +52,7 @@ int child_spawn(struct child *child, char **command)
 		close(ends[0]);
 		return failure("cannot start %s: %s", command[0], strerror(error));
 	}
-	relay_start_witness();
+	relay_start_witness(command[0]);
 	*child = (struct child){ .pid = pid, .channel = ends[0], .program = command[0] };
 	return STATUS_OK;
 }

@@ -10,6 +10,8 @@
 #include <signal.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
@@ -102,6 +104,25 @@ static int pass_on_due(struct arrivals *seen)
 	return wait;
 }
 
+/*
+ * `killall evfit` must not look like a signal to all, nor must `pidof` or `pkill -f`, which go by
+ * the arguments. The command's stay, so that a pattern that finds the command finds the witness
+ * too.
+ */
+static void change_name(const char *command)
+{
+	static const char name[] = "signal-witness";
+	char *own = program_invocation_name;
+
+	if ((uintptr_t)command > (uintptr_t)own) {
+		const size_t size = (uintptr_t)command - (uintptr_t)own;
+
+		memset(own, 0, size);
+		snprintf(own, size, "%s", name);
+	}
+	prctl(PR_SET_NAME, name);
+}
+
 static _Noreturn void be_witness(int from_evfit)
 {
 	struct pollfd fds[] = { { signalfd(-1, &relayed, SFD_NONBLOCK), POLLIN, 0 },
@@ -110,8 +131,6 @@ static _Noreturn void be_witness(int from_evfit)
 	struct signalfd_siginfo own;
 	uint8_t signal = 0;
 
-	/* `killall evfit` must not look like a signal to all. */
-	prctl(PR_SET_NAME, "signal-witness");
 	for (;;) {
 		poll(fds, 2, pass_on_due(seen));
 		while (read(fds[0].fd, &own, sizeof(own)) == sizeof(own))
@@ -126,7 +145,7 @@ static _Noreturn void be_witness(int from_evfit)
 }
 
 /* If it fails, every signal is passed on. */
-void relay_start_witness(void)
+void relay_start_witness(const char *command)
 {
 	int ends[2];
 	sigset_t mask;
@@ -137,6 +156,7 @@ void relay_start_witness(void)
 	witness = fork();
 	if (witness == 0) {
 		close(ends[0]);
+		change_name(command);
 		be_witness(ends[1]);
 	}
 	close(ends[1]);

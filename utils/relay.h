@@ -10,8 +10,11 @@
  * child's end interrupts poll(). The child keeps the dispositions and mask that evfit was given.
  */
 pid_t relay_fork(void);
-/* Forks again, so first close what only the child should hold. */
-void relay_start_witness(void);
+/*
+ * Forks again, so first close what only the child should hold. `command` is the one of main()'s
+ * arguments that the child's begin with.
+ */
+void relay_start_witness(const char *command);
 /* Call it before the child is collected, while the process id is still the child's. */
 void relay_end(void);
 /* Call it afterwards: evfit may have been given SIGCHLD ignored, which would lose the status. */

@@ -18,6 +18,12 @@ for measure in 'mem -q -o signals' 'stat -o /dev/null'; do
 	check "${words[0]}: the job dies of the program's signal" prints "^killed by $term$"
 	run ./signalled leader 0 "$EVFIT" "${words[@]}" sh -c 'ulimit -c 0; echo; kill -SEGV $$'
 	check "${words[0]}: and of its crash, with no core file of evfit's" prints "^killed by $segv$"
+	run "$EVFIT" "${words[@]}" sh -c 'for _ in $(seq 300); do
+		found=$(grep -lsx "PPid:.$PPID" /proc/[0-9]*/status | xargs grep -ls signal-witness) && break
+		sleep 0.1
+	done; tr "\0" " " <"${found%status}cmdline"'
+	check "${words[0]}: a search of the arguments for evfit does not find the witness, and one for the command does" \
+		prints '^signal-w[a-z]* +sh -c for' and never_prints evfit
 done
 
 run bash -c 'ulimit -Sn 100; "$EVFIT" mem -q -o limit sh -c "ulimit -Sn"'
