@@ -46,6 +46,12 @@ sample_program records.f90 gfortran -O2
 check "Fortran: a local, a module's and a component's derived type" hot_field Local id and \
 	hot_field shared mass and hot_field earth%bodies charge
 
+sample_program copies.c "$CC" -O2
+check "time in memcpy is at the program's line" holds ".lines[0].line == $(line_of copy)"
+! grep -qs '\[always\]' /sys/kernel/mm/transparent_hugepage/enabled || skip 'huge pages leave too few first touches'
+check 'and so are first touches in memset and memcpy' holds "[.objects[] | select(.kind == \"heap\" and .size > 1e7) |
+	.first_toucher.line] | sort == [$(line_of fill), $(line_of copy)]"
+
 compile neighbours neighbours.c "$CC" -O2 || exit 1
 for kind in false true; do
 	sample ./neighbours $kind

@@ -37,7 +37,7 @@ ctests_mem_compose_CPPFLAGS = $(MEM_CPPFLAGS)
 ctests_mem_compose_LDADD = $(MEM_LIBS)
 mem_scripts += ctests/mem/answers.sh ctests/mem/findings.sh
 EXTRA_DIST += ctests/mem/programs/neighbours.c ctests/mem/programs/records.c \
-	ctests/mem/programs/records.cpp ctests/mem/programs/records.f90
+	ctests/mem/programs/records.cpp ctests/mem/programs/records.f90 ctests/mem/programs/copies.c
 
 EXTRA_PROGRAMS += ctests/mem/programs/arrays ctests/mem/programs/churn ctests/mem/programs/objects
 

@@ -144,7 +144,8 @@ static void a_hardware_record_gives_every_field(void)
 					       EVFIT_UNKNOWN_32,
 					       0,
 					       true,
-					       true };
+					       true,
+					       false };
 
 	assert_memory_equal(&sample, &expected, offsetof(struct evfit_sample, contended) + 1);
 	assert_int_equal(decoded(&record, SAMPLE_HARDWARE, EVFIT_ACCESS_LOAD).access,
@@ -203,6 +204,24 @@ static void a_tick_gives_its_registers_and_what_is_filled_of_the_stack(void)
 	assert_true(state.stack == (const uint8_t *)record.stack && state.stack_size == 8);
 	record.abi = PERF_SAMPLE_REGS_ABI_32;
 	assert_false(decode_thread_state(&record.header, mask, &state));
+}
+
+static void the_page_size_follows_registers_and_stack(void)
+{
+	const struct {
+		struct perf_event_header header;
+		uint64_t common[6], abi, registers[1], room, stack[2], filled, page_size;
+	} record = { { PERF_RECORD_SAMPLE, 0, sizeof(record) },
+		     .abi = PERF_SAMPLE_REGS_ABI_64,
+		     .room = 16,
+		     .filled = 16,
+		     .page_size = 4096 };
+	const struct sample_format format = { .sample_type =
+						      SAMPLE_TIME | PERF_SAMPLE_DATA_PAGE_SIZE };
+	struct evfit_sample sample;
+
+	assert_true(decode_sample(&record.header, &format, &sample));
+	assert_int_equal(sample.page_size, 4096);
 }
 
 static void a_mapping_needs_a_whole_name(void)
@@ -273,6 +292,7 @@ static const struct test_case cases[] = {
 	TEST(zeroes_become_unknown, AS_CALLER),
 	TEST(a_short_sample_is_refused, AS_CALLER),
 	TEST(a_tick_gives_its_registers_and_what_is_filled_of_the_stack, AS_CALLER),
+	TEST(the_page_size_follows_registers_and_stack, AS_CALLER),
 	TEST(a_mapping_needs_a_whole_name, AS_CALLER),
 	TEST(random_records_do_no_harm, AS_CALLER),
 };

@@ -80,6 +80,10 @@ bool decode_sample(const struct perf_event_header *record, const struct sample_f
 
 	if (record->size < sizeof(*raw) + (hardware_words + page_words) * sizeof(uint64_t))
 		return false;
+
+	/* The page's size comes last, also after registers and a stack. */
+	const uint64_t *end = raw->optional + (record->size - sizeof(*raw)) / sizeof(uint64_t);
+
 	*sample = (struct evfit_sample){
 		.ip = raw->ip ? raw->ip : EVFIT_UNKNOWN_64,
 		.address = raw->address,
@@ -89,7 +93,7 @@ bool decode_sample(const struct perf_event_header *record, const struct sample_f
 		.tid = raw->tid,
 		.cpu = raw->cpu,
 		.latency = EVFIT_UNKNOWN_32,
-		.page_size = known_32(page_words ? raw->optional[hardware_words] : 0),
+		.page_size = known_32(page_words ? end[-1] : 0),
 		.source = (uint8_t)format->source,
 		.access = (uint8_t)format->access,
 		.caller = EVFIT_UNKNOWN_64,

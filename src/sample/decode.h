@@ -22,7 +22,7 @@ struct thread_state;
 
 /* What an event's samples have in common. */
 struct sample_format {
-	uint64_t sample_type; /* one of the above, as the policy left it */
+	uint64_t sample_type; /* as the policy left it */
 	uint64_t period;
 	enum evfit_source source;
 	enum evfit_access access; /* what the event itself selects, if it does */
@@ -43,7 +43,7 @@ static inline uint64_t decode_id(const struct perf_event_header *record)
 /* False if the record is too short. */
 bool decode_sample(const struct perf_event_header *record, const struct sample_format *format,
 		   struct evfit_sample *sample);
-/* From a SAMPLE_TIME record. False unless it has these registers of a 64-bit thread. */
+/* From a record with registers and a stack. False unless it has these of a 64-bit thread. */
 bool decode_thread_state(const struct perf_event_header *record, uint64_t register_mask,
 			 struct thread_state *state);
 /* How many records a PERF_RECORD_LOST or PERF_RECORD_LOST_SAMPLES stands for; else 0. */
