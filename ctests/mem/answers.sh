@@ -58,6 +58,7 @@ check 'a line has its text, all its time, and the objects that it waits for' hol
 run "$EVFIT" report ranking
 check 'the text opens on the finding' prints '^60% of the sampled time goes to hot\.$' and prints '^Most of that is spent in solve \(a.c:10\)\.$' and \
 	prints '^1 s of CPU time in 600 samples, and 250 ms in the kernel; 2 s elapsed$'
+check 'it misses no time' never_prints 'got no samples'
 check 'and has the same figures' prints '^  60\.0% +\+-4\.1 +600 ms .* hot$' and prints '^  20\.0% .* 230 +RAM +75\.0% .* warm$' and \
 	prints '^  20\.0% .* time that no access explains$' and prints '\| x \+= hot' and prints 'waits for +66\.7%  hot'
 run "$EVFIT" report --html out ranking
@@ -96,6 +97,18 @@ compose temporaries < <(
 run "$EVFIT" report temporaries
 check 'kernel time is traced to blocks that fault in again and again' \
 	prints '^Another 250 ms went to the kernel' and prints '^It handled about 30,000 page faults .* such as scratch,'
+check 'user time without samples is part of the finding' prints '^Another 900 ms of user time got no samples'
+
+compose stray < <(
+	echo 'place function=f'
+	printf 'object name=%s\n' grid flag
+	printf 'size object=%s size=%s\n' 0 1048576 1 24
+	samples 100 0 object=0
+	samples 1 200 source=1 period=31
+	samples 1 300 object=1
+)
+run "$EVFIT" report stray
+check 'one sample gives an object no more first touches than pages' prints ' 31 +1 MiB .* grid$' and prints ' some +24 B .* flag$'
 
 long=$(printf 'std::map<int,~é>,~%.0s' {1..40})
 compose names < <(
@@ -177,6 +190,15 @@ in turns of 1 ms, while the other sleeps:sleeps = thread != 1 + ms % 2
 in two processes:pid = thread
 inexact addresses:flags = 1
 END
+
+compose team < <(
+	echo 'place function=f'
+	echo 'object name=grid'
+	for thread in {100..227}; do samples $((thread == 150 ? 1 : thread == 200 ? 4 : 2)) 0 thread="$thread"; done
+)
+run "$EVFIT" report team
+check 'the busiest and the idlest of many threads fit a line' \
+	prints 'threads +1\.6% in thread 200, 0\.8% in thread [0-9]+, down to 0\.4% in thread 150 \(128 threads\)$'
 
 NODES=2 compose nodes < <(
 	printf 'place function=%s file=a.c line=%s\n' set_up 3 solve 9

@@ -36,11 +36,17 @@ static void start(bool faults_give_pages)
 	assert_non_null(recorder);
 }
 
-static void finish(void)
+static void finish_after(uint64_t user_time)
 {
-	assert_int_equal(recorder_finish(recorder, (struct end_record){ 0 }), 0);
+	assert_int_equal(recorder_finish(recorder, (struct end_record){ .user_time = user_time }),
+			 0);
 	profile_load(&profile);
 	assert_int_equal(profile.problems.count, 0);
+}
+
+static void finish(void)
+{
+	finish_after(0);
 }
 
 static void send(uint32_t pid, uint32_t tid, struct heap_event event, uint64_t first,
@@ -306,6 +312,40 @@ static void first_touches_do_not_outrank_later_samples(void)
 	assert_int_equal(profile.objects.items[1]->tally.first_touches, 1000);
 }
 
+// Returns the note on 400 ms of user time, of which 100 ms are sampled, or NULL.
+static const char *note_after_threads(uint32_t threads)
+{
+	const struct evfit_sample tick = { .period = MS, .source = EVFIT_SOURCE_TIME };
+
+	start(false);
+	for (int i = 0; i < 100; i++)
+		recorder_add_samples(recorder, &tick, 1);
+	for (uint32_t tid = CHILD; tid < CHILD + threads; tid++) {
+		task(1, EVFIT_TASK_FORK, PARENT, tid);
+		task(2, EVFIT_TASK_EXIT, PARENT, tid);
+	}
+	finish_after(400 * MS);
+	for (size_t i = 0; i < profile.notes.count; i++) {
+		if (strstr(profile.notes.items[i], "in no sample"))
+			return profile.notes.items[i];
+	}
+	return NULL;
+}
+
+static void the_time_of_short_threads_is_told_of(void)
+{
+	const char *note = note_after_threads(600);
+
+	assert_non_null(note);
+	assert_non_null(strstr(note, "About 75% of the user time"));
+	assert_non_null(strstr(note, "period=100000."));
+}
+
+static void a_few_threads_are_not_blamed_for_missing_time(void)
+{
+	assert_null(note_after_threads(8));
+}
+
 static void ranges_agree_with_a_flat_array(void)
 {
 	uint64_t owners[200] = { 0 };
@@ -416,6 +456,8 @@ static const struct test_case cases[] = {
 	TEST(only_a_fault_that_grew_the_stack_is_the_stack_s, AS_CALLER),
 	TEST(a_page_goes_to_who_has_most_of_it, AS_CALLER),
 	TEST(first_touches_do_not_outrank_later_samples, AS_CALLER),
+	TEST(the_time_of_short_threads_is_told_of, AS_CALLER),
+	TEST(a_few_threads_are_not_blamed_for_missing_time, AS_CALLER),
 	TEST(ranges_agree_with_a_flat_array, AS_CALLER),
 	TEST(symbols_become_readable, AS_CALLER),
 };

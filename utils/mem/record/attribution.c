@@ -2,13 +2,23 @@
 /* Writes each sample with its object and place. */
 #include "attribution.h"
 
+#include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#include "message.h"
 
 enum {
 	S390_PAGE = 4096,
 	ALLOCATOR_HEADER = 32,
 	USUAL_CACHE_LINE = 64,
+
+	/* Less than this may be the kernel's error in splitting user time from its own. */
+	LEAST_UNSAMPLED_NS = 50 * 1000 * 1000,
+	LEAST_UNSAMPLED_PERCENT = 10,
+	/* A task leaves a part of a period on each CPU that it ran on. */
+	PERIODS_LEFT_BY_A_TASK = 4,
 };
 
 /* The threads of a process. */
@@ -183,12 +193,21 @@ static bool has_owner(const struct occupant *occupant)
 	       occupant->kind != OCCUPANT_ANONYMOUS;
 }
 
+static void count_time(struct attribution *attribution, uint64_t period)
+{
+	attribution->sampled_time += period;
+	if (!attribution->shortest_period || period < attribution->shortest_period)
+		attribution->shortest_period = period;
+}
+
 void attribute(struct attribution *attribution, const struct evfit_sample *sample)
 {
 	const struct code code =
 		processes_code_at(&attribution->processes, sample->pid, sample->ip);
 	const struct occupant occupant = occupant_of(attribution, sample);
 
+	if (sample->source == EVFIT_SOURCE_TIME)
+		count_time(attribution, sample->period);
 	/* The tracker's code and data are no part of the program. */
 	if (is_tracker(code.module) ||
 	    (occupant.kind != OCCUPANT_BLOCK && is_tracker(occupant.source)))
@@ -225,6 +244,7 @@ void attribution_follow_task(struct attribution *attribution,
 {
 	struct thread *thread = thread_of(attribution, record->pid, record->tid);
 
+	attribution->tasks_ended += record->change == EVFIT_TASK_EXIT;
 	if (record->change != EVFIT_TASK_MMAP)
 		release_fault(attribution, thread);
 	processes_follow_task(&attribution->processes, record);
@@ -260,6 +280,31 @@ void attribution_follow_region(struct attribution *attribution, uint32_t pid, ui
 	} else if (thread->team->region_owner == tid) {
 		thread->team->region = 0;
 	}
+}
+
+/* Each task's clock starts a whole period away from its first sample. */
+void attribution_note_short_tasks(struct attribution *attribution, uint64_t user_time)
+{
+	const uint64_t period = attribution->shortest_period;
+
+	if (user_time < attribution->sampled_time + LEAST_UNSAMPLED_NS)
+		return;
+
+	const uint64_t unsampled = user_time - attribution->sampled_time;
+	const double percent = 100 * (double)unsampled / (double)user_time;
+
+	if (percent < LEAST_UNSAMPLED_PERCENT ||
+	    unsampled > attribution->tasks_ended * period * PERIODS_LEFT_BY_A_TASK)
+		return;
+
+	char *text = format_text(
+		"About %.0f%% of the user time is in no sample, so the shares leave it out: many "
+		"threads or processes ended before their next sample was due. To see their data, "
+		"use -e MEM_TIME:period=%" PRIu64 ".",
+		percent, period / 10);
+
+	writer_note(attribution->writer, text);
+	free(text);
 }
 
 void attribution_finish(struct attribution *attribution)

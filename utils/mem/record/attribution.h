@@ -17,6 +17,7 @@ struct attribution {
 	struct nodes nodes;
 	struct table threads, teams; /* by tid, and by pid */
 	struct table regions;
+	uint64_t sampled_time, shortest_period, tasks_ended;
 };
 
 void attribution_start(struct attribution *attribution, struct writer *writer, uint64_t start_time,
@@ -34,6 +35,8 @@ void attribution_follow_block(struct attribution *attribution, uint32_t pid, uin
  */
 void attribution_follow_region(struct attribution *attribution, uint32_t pid, uint32_t tid,
 			       const char *name, bool whole_team);
+/* Says so if short-lived tasks took much of the user time, and got no samples for it. */
+void attribution_note_short_tasks(struct attribution *attribution, uint64_t user_time);
 /* Writes the samples that are still held, and frees the rest. */
 void attribution_finish(struct attribution *attribution);
 

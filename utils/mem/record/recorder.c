@@ -255,6 +255,8 @@ int recorder_finish(struct recorder *recorder, struct end_record end)
 	pthread_cond_signal(&recorder->wake);
 	pthread_mutex_unlock(&recorder->lock);
 	pthread_join(recorder->thread, NULL);
+	if (!recorder->loss.lost && !recorder->loss.throttled && !recorder->dropped)
+		attribution_note_short_tasks(&recorder->attribution, end.user_time);
 	attribution_finish(&recorder->attribution);
 	writer_put(&recorder->writer, &(struct record){ RECORD_END, .end = end });
 

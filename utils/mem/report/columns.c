@@ -132,8 +132,14 @@ static struct label stores_cell(const struct row *row)
 
 static struct label first_touches_cell(const struct row *row)
 {
-	return row->object->tally.first_touches ? count_label(row->object->tally.first_touches)
-						: unknown;
+	const struct object *object = row->object;
+	const uint64_t touches = object->tally.first_touches;
+	const uint64_t most_pages = object->size / 4096 + 2;
+
+	/* A lone sample may stand for more pages than the object that it fell on has. */
+	if (object->seen[MEASURE_FAULTS] == 1 && object->size && touches > most_pages)
+		return (struct label){ "some" };
+	return touches ? count_label(touches) : unknown;
 }
 
 static bool has_latency(const struct profile *profile)

@@ -17,6 +17,7 @@
 
 enum {
 	PARTS_SHOWN = 4,
+	BUSIEST_SHOWN = 2,
 	FIELDS_SHOWN = 6,
 	CALLERS_SHOWN = 3,
 	ACCESSES_SHOWN = 6,
@@ -117,15 +118,16 @@ static void add_threads(struct entry *entry, const struct object *object)
 	if (!count || (count == 1 && object->threads.items[0].number == 0))
 		return;
 	const struct part *threads = object->threads.items;
+	/* Of many, the busiest and the idlest tell the balance. */
+	const size_t busiest = count > PARTS_SHOWN ? BUSIEST_SHOWN : count;
 	struct prose prose;
 	FILE *out = prose_begin(&prose);
 
 	for (size_t i = 0; i < count; i++) {
-		/* Of many, the busiest and the idlest tell the balance. */
-		if (i >= PARTS_SHOWN - 1 && i < count - 1)
+		if (i >= busiest && i < count - 1)
 			continue;
 		if (i)
-			fputs(i >= PARTS_SHOWN ? ", down to " : ", ", out);
+			fputs(i >= busiest ? ", down to " : ", ", out);
 		fprintf(out, "%.1f%% in thread %" PRIuPTR,
 			percent(threads[i].tally.weight, object->tally.weight), threads[i].number);
 	}

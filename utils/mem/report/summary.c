@@ -15,6 +15,9 @@ enum {
 	ENOUGH_SAMPLES = 20,
 	/* An object stands out from this share on. */
 	NOTABLE_PERCENT = 10,
+	/* So much time without samples is beyond the kernel's error in the user time. */
+	UNSAMPLED_NS = 100 * 1000 * 1000,
+	UNSAMPLED_PERCENT = 25,
 
 	SMALLEST_PAGE = 4096,
 	REFILLS = 4,
@@ -155,6 +158,17 @@ static void write_kernel(FILE *out, const struct profile *profile)
 	fputs(".", out);
 }
 
+/* It could hide another leader, so it must not be left to the notes at the end. */
+static void write_unsampled(FILE *out, const struct profile *profile)
+{
+	const double unsampled = (double)profile->user_time - profile->tally.weight;
+
+	if (unsampled >= UNSAMPLED_NS &&
+	    percent(unsampled, (double)profile->user_time) >= UNSAMPLED_PERCENT)
+		fprintf(out, "\nAnother %s of user time got no samples, and is in no share.",
+			weight_label(profile, unsampled).text);
+}
+
 static void write_finding(FILE *out, const struct profile *profile)
 {
 	if (profile->objects.count && profile->objects.items[0]->tally.samples)
@@ -166,6 +180,8 @@ static void write_finding(FILE *out, const struct profile *profile)
 	if (2 * profile->unexplained.weight > profile->tally.weight)
 		fprintf(out, "\nNo memory access explains %.0f%% of the time.",
 			share_of(profile, &profile->unexplained));
+	if (profile->measure == MEASURE_TIME && profile->user_time != MISSING)
+		write_unsampled(out, profile);
 	if (profile->measure == MEASURE_TIME && profile->kernel_time != MISSING &&
 	    3 * (double)profile->kernel_time > profile->tally.weight)
 		write_kernel(out, profile);
