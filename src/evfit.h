@@ -487,9 +487,9 @@ EVFIT_API void evfit_region_pause(void);
 /* Returns whether a report is wanted. If so, it is written at exit. Regions call this themselves.
  */
 EVFIT_API bool evfit_report_start(void);
-/* Adds runs of an event. Those with the same decision become one entry. `part_of` may be NULL. */
-EVFIT_API void evfit_report_event(const struct evfit_decision *decision, const char *part_of,
-				  uint64_t runs, const struct evfit_coverage *sum);
+/* Adds runs of an event. Those with the same decision become one entry. */
+EVFIT_API void evfit_report_event(const struct evfit_decision *decision, uint64_t runs,
+				  const struct evfit_coverage *sum);
 /* Adds the calling thread's last refusal. */
 EVFIT_API void evfit_report_refusal(const char *name);
 /* Writes the file now too. */

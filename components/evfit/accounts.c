@@ -49,7 +49,7 @@ void accounts_settle(struct control *control, int index)
 	    (position->reported && position->totals.runs == 0) ||
 	    explain(control, index, &decision) != EVFIT_OK)
 		return;
-	report_event(decision, NULL, &position->totals);
+	evfit_report_event(decision, position->totals.runs, &position->totals.sum);
 	evfit_decision_free(decision);
 	position->totals = (struct report_totals){ .runs = 0 };
 	position->reported = true;

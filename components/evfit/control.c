@@ -104,7 +104,7 @@ __attribute__((destructor)) void controls_publish(void)
 	for (struct control *control = LIST_FIRST(&controls); control;
 	     control = LIST_NEXT(control, others))
 		accounts_close(control);
-	report_write();
+	evfit_report_write();
 	component_unlock(SETS_LOCK);
 }
 

@@ -20,7 +20,7 @@ static _Atomic uint32_t causes[ANNOUNCEMENTS_MAX];
 int refused(const char *name, int status)
 {
 	if (status < 0)
-		report_refusal(name);
+		evfit_report_refusal(name);
 	return papi_code(status);
 }
 

@@ -23,19 +23,3 @@ void report_add_run(struct report_totals *totals, const struct evfit_coverage *r
 	totals->sum.lost_samples += run->lost_samples;
 	totals->sum.estimated = totals->sum.estimated || run->estimated;
 }
-
-void report_refusal(const char *name)
-{
-	evfit_report_refusal(name);
-}
-
-void report_event(const struct evfit_decision *decision, const char *part_of,
-		  const struct report_totals *totals)
-{
-	evfit_report_event(decision, part_of, totals->runs, &totals->sum);
-}
-
-void report_write(void)
-{
-	evfit_report_write();
-}

@@ -17,12 +17,5 @@ bool report_wanted(void);
 
 /* Counts one more run. Safe in a signal handler. */
 void report_add_run(struct report_totals *totals, const struct evfit_coverage *run);
-/* Adds the calling thread's last refusal. */
-void report_refusal(const char *name);
-
-/* Events with the same decision become one. `part_of` may be NULL. */
-void report_event(const struct evfit_decision *decision, const char *part_of,
-		  const struct report_totals *totals);
-void report_write(void);
 
 #endif

@@ -138,7 +138,7 @@ static struct entry *enter(struct entry **list, FILE *out, char **members)
 	return complete ? *list : NULL;
 }
 
-void evfit_report_event(const struct evfit_decision *decision, const char *part_of, uint64_t runs,
+void evfit_report_event(const struct evfit_decision *decision, uint64_t runs,
 			const struct evfit_coverage *sum)
 {
 	char *members = NULL;
@@ -150,7 +150,8 @@ void evfit_report_event(const struct evfit_decision *decision, const char *part_
 	if (!out)
 		return;
 	json_decision(&json, decision);
-	json_string(&json, "part_of", part_of);
+	/* Version 1 of the format has this member. */
+	json_string(&json, "part_of", NULL);
 	pthread_mutex_lock(&lock);
 	take_ownership();
 	entry = enter(&events, out, &members);
