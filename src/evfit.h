@@ -435,7 +435,7 @@ struct evfit_metric_inputs {
 };
 
 struct evfit_metric_value {
-	double value; /* NAN if an input is missing or NAN, or a divisor is 0 */
+	double value; /* NAN if an input is missing, a divisor is 0, or a share is impossible */
 	bool estimated;
 };
 

@@ -5,6 +5,9 @@
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 
+/* The kernel tells user time from system time by its ticks, which may be 10 ms apart. */
+#define LEAST_USER_SECONDS 0.5
+
 enum exit_status {
 	STATUS_OK = 0,
 	STATUS_FAILED = 1,

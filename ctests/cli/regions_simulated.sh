@@ -18,12 +18,12 @@ shown() {
 	[ -n "$skipping" ] || run "$EVFIT" report "$@" r
 }
 
-# For each fault, Zen 4 has 6 slots in each of 2000 cycles; weights.h gives the rest.
+# For each fault, Zen 4 has 6 slots in each of 2000 cycles; its machine file gives the rest.
 measure_on zen4 -M topdown ./marked papi nested
 check "an unchanged PAPI program gets top-down for each region" shows '[.regions[] |
 	(metric("frontend_bound") | near(100 * 1620 / 12000; 0.2)) and
-	(metric("backend_bound") | near(100 * 1910 / 12000; 0.2)) and
-	(metric("retiring") | near(100 * 1940 / 12000; 0.2))] == [true, true, true]'
+	(metric("backend_bound") | near(100 * 6000 / 12000; 0.2)) and
+	(metric("retiring") | near(100 * 3000 / 12000; 0.2))] == [true, true, true]'
 check 'its events took turns, which is marked' shows 'region("setup").metrics[0].estimated'
 shown
 check 'in the text too' prints '^  sweep +~13\.[45]%' and prints 'marks an estimate'

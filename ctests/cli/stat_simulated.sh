@@ -80,6 +80,15 @@ on skylake stat -M topdown true
 [ "$(uname -m)" = x86_64 ] || skip "libpfm4 has no x86 tables here"
 check 'top-down ends in advice' says '^ +[0-9.]+ % +frontend_bound' and says '^ +[-0-9.,]+ % +  memory_bound' and \
 	says 'evfit .* true'
+count sapphire-rapids -M topdown
+check 'the shares of level 1 add up to 100%, and those of level 2 to theirs' holds '
+	(metric("frontend_bound") + metric("bad_speculation") + metric("backend_bound") + metric("retiring") | near(100; 0.01)) and
+	(metric("memory_bound") | near(100 * 900 / 5220; 0.01)) and (metric("core_bound") | near(100 * 420 / 5220; 0.01))'
+on 'sapphire-rapids cpu/.weights=' stat -M topdown true
+check 'counts that contradict each other give no share' says '<not counted> +% +bad_speculation' and \
+	says 'contradict' and never_says '[0-9,]{3}\.[0-9]+ %'
+on zen4 stat -M summary true
+check 'a run of a few ticks has no clock rate' says '<not counted> +GHz +ghz' and says 'half a second'
 on alder-lake stat -M ipc true
 check 'each core type has its own' says '1\.50 +ipc \(cpu_core\)' and says '1\.50 +ipc \(cpu_atom\)'
 on skylake stat -M ipc,energy true

@@ -105,6 +105,39 @@ static struct evfit_metric_value value_of(const struct evfit_metric *metric)
 	return value;
 }
 
+// The sum of the shares that divide `whole`, or all the slots if that is NULL. NAN if one is
+// refused.
+static double sum_of_shares(const struct evfit_metrics *metrics, const char *core_type,
+			    const char *whole)
+{
+	const struct evfit_metric *part;
+	double sum = 0;
+
+	for (size_t i = 0; (part = evfit_metrics_get(metrics, i)); i++) {
+		if (part->core_type != core_type || strcmp(part->group, "topdown") != 0 ||
+		    strcmp(part->parent ? part->parent : "", whole ? whole : "") != 0)
+			continue;
+		if (!part->formula)
+			return NAN;
+		sum += value_of(part).value;
+	}
+	return sum;
+}
+
+static void assert_shares_add_up(const struct evfit_metrics *metrics,
+				 const struct evfit_metric *metric)
+{
+	double all, parts;
+
+	if (!metric->formula || !strstr(LEVEL_1, metric->name))
+		return;
+	all = sum_of_shares(metrics, metric->core_type, NULL);
+	parts = sum_of_shares(metrics, metric->core_type, metric->name);
+	if (fabs(all - 100) > 1 || fabs(parts - value_of(metric).value) > 1)
+		test_fail("level 1 comes to %g, and the parts of %s to %g", all, metric->name,
+			  parts);
+}
+
 static void each_metric_is_counted_or_refused(void)
 {
 	const struct expectation *expectation = test_data();
@@ -125,6 +158,7 @@ static void each_metric_is_counted_or_refused(void)
 		if (metric->formula && !isfinite(value_of(metric).value))
 			test_fail("%s has no value: %s", metric->name, metric->formula);
 		assert_true(metric->formula || (*metric->refusal.cause && *metric->refusal.fix));
+		assert_shares_add_up(metrics, metric);
 	}
 	assert_true(count >= 38);
 	evfit_metrics_free(metrics);
@@ -156,8 +190,8 @@ static void what_fits_at_once_is_no_estimate(void)
 static bool is_used(const struct evfit_metric *metric, const char *label)
 {
 	for (size_t i = 0; i < inputs.count; i++)
-		counts[i].count = strcmp(counts[i].label, label) == 0 ? NAN : 1.0 + (double)i;
-	return isnan(value_of(metric).value);
+		counts[i].estimated = strcmp(counts[i].label, label) == 0;
+	return value_of(metric).estimated;
 }
 
 static void a_metrics_events_share_their_turns(void)

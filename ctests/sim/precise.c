@@ -105,7 +105,8 @@ static const struct test_case cases[] = {
 	REQUEST("per_cpu_ibs_is_passed_over", "zen3-cpu-ibs user=root", "cycles:ukP",
 		TEN_OVERFLOWS(SIM_ALL *SIM_CYCLES), .holds = "pmu=cpu precise_ip=0"),
 	REQUEST("slots_is_not_added_twice", "sapphire-rapids", "cpu/topdown-retiring/ cpu/slots/",
-		.weights = { SIM_RAW(0x8000), SIM_RAW(0x400) }),
+		.weights = { SIM_RAW(0x8000), SIM_RAW(0x8000) + SIM_RAW(0x8100) + SIM_RAW(0x8200) +
+						      SIM_RAW(0x8300) }),
 	REQUEST("slots_leads_each_multiplexed_metric", "sapphire-rapids",
 		"cpu/topdown-retiring/ cpu/topdown-bad-spec/", .multiplex = true, .estimated = true,
 		.weights = { SIM_RAW(0x8000), SIM_RAW(0x8100) }),

@@ -23,7 +23,7 @@ enum {
 	SIM_SMI_CYCLES = 300
 };
 
-/* Any other raw event, and a generic cache event. */
+/* Any other raw event that is not among its PMU's .weights, and a generic cache event. */
 #define SIM_RAW(code) (10LL * (1 + ((code)&0xff) + ((code) >> 8 & 0xff)))
 #define SIM_CACHE(cache, op, miss) (10LL * (1 + (cache)) + 100LL * (op) + ((miss) ? 0 : 1000))
 

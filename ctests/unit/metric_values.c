@@ -41,6 +41,18 @@ static void what_was_not_measured_gives_no_number(void)
 		assert_true(isnan(value_of(formulas[i]).value));
 }
 
+static void a_share_stays_in_its_range_or_has_no_value(void)
+{
+	assert_true(value_of("share(0.25, 0.5)").value == 0.25);
+	assert_true(value_of("share(-0.05, 1)").value == 0);
+	assert_true(value_of("share(0.55, 0.5)").value == 0.5);
+	assert_true(value_of("share(1.05, 1.05)").value == 1);
+	assert_true(value_of("share(-0.02, -0.05)").value == 0);
+	assert_true(isnan(value_of("share(-0.2, 1)").value));
+	assert_true(isnan(value_of("share(0.7, 0.5)").value));
+	assert_true(isnan(value_of("share(0.25, 38)").value));
+}
+
 static void bad_calls_are_refused(void)
 {
 	struct evfit_metric_inputs inputs = { .size = 0 };
@@ -95,6 +107,7 @@ static const struct test_case cases[] = {
 	TEST(counts_and_times_go_in_by_name, AS_CALLER),
 	TEST(only_a_value_from_an_estimate_is_marked, AS_CALLER),
 	TEST(what_was_not_measured_gives_no_number, AS_CALLER),
+	TEST(a_share_stays_in_its_range_or_has_no_value, AS_CALLER),
 	TEST(bad_calls_are_refused, AS_CALLER),
 	TEST(advice_names_the_largest_bound_and_its_part, AS_CALLER),
 	TEST(advice_does_not_guess_at_what_is_missing, AS_CALLER),

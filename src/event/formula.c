@@ -38,6 +38,25 @@ int formula_scale(struct formula *formula, double scale)
 	return formula_append_operation(formula, OP_MULTIPLY);
 }
 
+/*
+ * Counts from different turns, or of different precision, can put a share a little out of its
+ * range. Beyond that they contradict each other, and no number would be right.
+ */
+static long double share(long double part, long double whole)
+{
+	static const long double tolerance = 0.1L;
+
+	if (whole < 0)
+		whole = 0;
+	if (part < -tolerance || part > whole + tolerance || whole > 1 + tolerance)
+		return NAN;
+	if (whole > 1)
+		whole = 1;
+	if (part > whole)
+		return whole;
+	return part > 0 ? part : 0;
+}
+
 static long double combine(enum operation operation, long double left, long double right,
 			   long double by_zero)
 {
@@ -56,6 +75,8 @@ static long double combine(enum operation operation, long double left, long doub
 		return left > right ? left : right;
 	case OP_MIN:
 		return left < right ? left : right;
+	case OP_SHARE:
+		return share(left, right);
 	default:
 		return right > 0 ? left : 0;
 	}

@@ -12,6 +12,7 @@ enum operation {
 	OP_NUMBER,
 	OP_MAX,
 	OP_MIN,
+	OP_SHARE, /* the first operand, as a part of the second; both are fractions of 1 */
 	OP_ADD = '+',
 	OP_SUBTRACT = '-',
 	OP_MULTIPLY = '*',

@@ -219,6 +219,8 @@ static int parse_by_first_symbol(struct parser *parser)
 		return parse_call(parser, OP_MAX);
 	if (is_call(parser->rest, "min"))
 		return parse_call(parser, OP_MIN);
+	if (is_call(parser->rest, "share"))
+		return parse_call(parser, OP_SHARE);
 	if (word_length(parser->rest) > 0)
 		return resolve_name(parser, word_length(parser->rest));
 	length = parse_number(parser->rest, &number);

@@ -32,19 +32,35 @@ static int precedence(enum operation operation)
 	return operation == OP_ADD || operation == OP_SUBTRACT ? 1 : 2;
 }
 
+/* NULL for an operator. */
+static const char *function_name(enum operation operation)
+{
+	switch (operation) {
+	case OP_MAX:
+		return "max";
+	case OP_MIN:
+		return "min";
+	case OP_SHARE:
+		return "share";
+	default:
+		return NULL;
+	}
+}
+
 /* The depth is at most FORMULA_STEPS_MAX. NOLINTNEXTLINE(misc-no-recursion) */
 static void print_expression(const struct printer *out, size_t last, int least_precedence)
 {
 	const struct step *step = &out->formula->steps[last];
 	const enum operation operation = step->operation;
+	const char *function = function_name(operation);
 	const bool bracket = precedence(operation) < least_precedence;
 
 	if (operation == OP_TERM) {
 		text_append(out->text, out->size, "%s", out->names[step->term]);
 	} else if (operation == OP_NUMBER) {
 		text_append_real(out->text, out->size, step->number);
-	} else if (operation == OP_MAX || operation == OP_MIN) {
-		text_append(out->text, out->size, "%s", operation == OP_MAX ? "max(" : "min(");
+	} else if (function) {
+		text_append(out->text, out->size, "%s(", function);
 		print_expression(out, left_operand(out->formula, last), 0);
 		text_append(out->text, out->size, ", ");
 		print_expression(out, last - 1, 0);

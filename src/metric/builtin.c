@@ -4,8 +4,9 @@
 
 #include "base/text.h"
 
-/* Counts from different turns, or of different precision, can make a small share negative. */
-#define SHARE(formula) "100 * max(0, " formula ")"
+#define SHARE(share) PART(share, "1")
+#define PART(part, whole) "100 * share(" part ", " whole ")"
+#define REST(part, whole) PART(whole " - " part, whole)
 #define MPKI(misses) "1000 * " misses " / instructions"
 #define GIGA_RATE(quantity) quantity " / 1e9 / seconds"
 
@@ -27,26 +28,26 @@ static const struct metric_definition metrics[] = {
 	METRIC("frontend_bound", "topdown", "%", "Slots that the front end left empty",
 	       SHARE("frontend_share")),
 	METRIC("fetch_latency", "topdown", "%", "Slots lost while no instruction was fetched",
-	       SHARE("latency_share"), .parent = "frontend_bound"),
+	       PART("latency_share", "frontend_share"), .parent = "frontend_bound"),
 	METRIC("fetch_bandwidth", "topdown", "%", "Slots lost while too few were fetched",
-	       SHARE("frontend_share - latency_share"), .parent = "frontend_bound"),
+	       REST("latency_share", "frontend_share"), .parent = "frontend_bound"),
 	METRIC("bad_speculation", "topdown", "%", "Slots lost to work that was thrown away",
 	       SHARE("speculation_share")),
 	METRIC("branch_mispredicts", "topdown", "%", "Slots lost to mispredicted branches",
-	       SHARE("mispredict_share"), .parent = "bad_speculation"),
+	       PART("mispredict_share", "speculation_share"), .parent = "bad_speculation"),
 	METRIC("machine_clears", "topdown", "%", "Slots lost to other restarts of the pipeline",
-	       SHARE("speculation_share - mispredict_share"), .parent = "bad_speculation"),
+	       REST("mispredict_share", "speculation_share"), .parent = "bad_speculation"),
 	METRIC("backend_bound", "topdown", "%", "Slots that the back end could not take",
 	       SHARE("backend_share")),
 	METRIC("memory_bound", "topdown", "%", "Slots lost waiting for caches and memory",
-	       SHARE("memory_share"), .parent = "backend_bound"),
+	       PART("memory_share", "backend_share"), .parent = "backend_bound"),
 	METRIC("core_bound", "topdown", "%", "Slots lost waiting for execution units",
-	       SHARE("backend_share - memory_share"), .parent = "backend_bound"),
+	       REST("memory_share", "backend_share"), .parent = "backend_bound"),
 	METRIC("retiring", "topdown", "%", "Slots that did useful work", SHARE("retiring_share")),
 	METRIC("heavy_operations", "topdown", "%", "Useful slots of instructions that take several",
-	       SHARE("heavy_share"), .parent = "retiring"),
+	       PART("heavy_share", "retiring_share"), .parent = "retiring"),
 	METRIC("light_operations", "topdown", "%", "Useful slots of instructions that take one",
-	       SHARE("retiring_share - heavy_share"), .parent = "retiring"),
+	       REST("heavy_share", "retiring_share"), .parent = "retiring"),
 	METRIC("smt_contention", "topdown", "%", "Slots that went to the core's other thread", NULL),
 	METRIC("dispatch_stall_cpi", "topdown", "", "Cycles per instruction, waiting for dispatch", NULL),
 	METRIC("issue_stall_cpi", "topdown", "", "Cycles per instruction, waiting for issue", NULL),

@@ -53,7 +53,7 @@ const struct table amd_tables[] = {
 		FORMULA("speculation_share", "(de_src_op_disp.all - ex_ret_ops) / slots"),
 		FORMULA("backend_share", EMPTY_SLOTS "backend_stalls / slots"),
 		FORMULA("retiring_share", "ex_ret_ops / slots"),
-		FORMULA("smt_contention", "100 * " EMPTY_SLOTS "smt_contention / slots"),
+		FORMULA("smt_contention", "100 * share(" EMPTY_SLOTS "smt_contention / slots, 1)"),
 		FORMULA("latency_share", EMPTY_SLOTS "no_ops_from_frontend.cycles / cycles"),
 		FORMULA("mispredict_share", "speculation_share * branch_misses / (branch_misses + resyncs)"),
 		FORMULA("memory_share",

@@ -46,6 +46,13 @@ static const struct rule {
 	{ NULL, NULL, "per_second", NULL, "{count} / cpu_seconds", 3, false },
 };
 
+static double user_seconds(const struct results *results)
+{
+	const double mean = mean_value(&results->user_seconds);
+
+	return mean * (double)results->user_seconds.samples >= LEAST_USER_SECONDS ? mean : NAN;
+}
+
 static struct evfit_metric_value evaluate(const struct results *results, size_t scope,
 					  const char *formula,
 					  const struct evfit_metric_count *counts, size_t count)
@@ -58,7 +65,7 @@ static struct evfit_metric_value evaluate(const struct results *results, size_t 
 		.count = count,
 		.seconds = mean_value(&results->seconds),
 		.cpu_seconds = NAN,
-		.user_seconds = mean_value(&results->user_seconds),
+		.user_seconds = user_seconds(results),
 	};
 
 	for (size_t i = 0; i < results->counters->count && isnan(inputs.cpu_seconds); i++)
@@ -186,7 +193,11 @@ const char *why_no_value(const struct results *results, const struct evfit_metri
 		       "report add them up";
 	if (strstr(metric->formula, "user_seconds") && !results->user_seconds.samples)
 		return "it needs the time in user mode, which is known only for a whole command";
-	return "one of its events was not counted, or its divisor is 0";
+	if (strstr(metric->formula, "user_seconds") && isnan(user_seconds(results)))
+		return "it needs half a second in user mode, since the kernel tells that time only "
+		       "by its ticks; run for longer, or repeat with -r";
+	return "one of its events was not counted, its divisor is 0, or its counts contradict each "
+	       "other";
 }
 
 struct evfit_metric_value metric_value(const struct results *results, size_t scope,

@@ -41,6 +41,9 @@ static uint64_t code_weight(struct event *event, uint64_t code)
 			return generic_weights[i];
 		}
 	}
+	for (size_t i = 0; code && i < ARRAY_SIZE(event->pmu->weights); i += 2)
+		if (event->pmu->weights[i] == code)
+			return event->pmu->weights[i + 1];
 	return (uint64_t)SIM_RAW((int)(code & 0xffff));
 }
 

@@ -115,6 +115,7 @@ static void load_pmu(struct pmu *pmu, const char *name)
 	pmu->fixed = (unsigned int)pmu_number(pmu, ".fixed");
 	pmu->share = pmu_has(pmu, ".share") ? (double)pmu_number(pmu, ".share") / 100 : 1;
 	pmu_list(pmu, ".generic", pmu->generic, ARRAY_SIZE(pmu->generic));
+	pmu_list(pmu, ".weights", pmu->weights, ARRAY_SIZE(pmu->weights));
 	pmu->cache_count = pmu_list(pmu, ".cache", pmu->cache, ARRAY_SIZE(pmu->cache));
 }
 

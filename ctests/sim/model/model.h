@@ -31,6 +31,7 @@ enum {
 	MAX_FDS = 1 << 16,
 	MAX_NAME = 64,
 	MAX_CACHE_EVENTS = 42,
+	MAX_WEIGHTS = 16,
 	MAX_GROUP = 2048 /* a group's read() is limited to 16 KiB */
 };
 
@@ -61,6 +62,7 @@ struct pmu {
 	uint64_t generic[PERF_COUNT_HW_MAX]; /* event codes; 0 where there is none */
 	uint64_t cache[MAX_CACHE_EVENTS];
 	size_t cache_count;
+	uint64_t weights[2 * MAX_WEIGHTS]; /* a raw event's config, then its weight, and so on */
 };
 
 /* What read() has last seen of a backing event, and what it has made of all so far. */

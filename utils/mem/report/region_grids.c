@@ -406,7 +406,8 @@ static void print_notes(struct view *view)
 	if (view->has_gaps)
 		*APPEND(&grid.sentences) = format_text(
 			"A - stands where there is no right number: an event was not counted, a "
-			"divisor is 0, or the region is too short for the metric.");
+			"divisor is 0, the counts contradict each other, or the region is too "
+			"short for the metric.");
 	for (size_t i = 0; i < view->table->notes.count; i++)
 		*APPEND(&grid.sentences) = format_text("%s", view->table->notes.items[i]);
 	if (grid.sentences.count == 0)

@@ -7,11 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "commands.h"
 #include "message.h"
 
 #define CPU_TIME_EVENT "task-clock"
-/* The kernel tells user time from system time by its ticks, which may be 10 ms apart. */
-#define LEAST_USER_SECONDS 0.5
 /* With more of a count from threads that were not told apart, the rest says little of balance. */
 #define MOST_MIXED 0.5
 
