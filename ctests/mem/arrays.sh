@@ -11,7 +11,6 @@ as_user mem -o plain ./arrays write 16 300
 check "the program's result is the same, and alone on standard output" exits 0 and cmp -s out expected
 
 as_user mem -o samples ./arrays write 16 300 1000
-! says 'only first touches can be sampled' || skip 'this kernel can re-arm no pages'
 check 'the top objects and the source are printed' exits 0 and says '^Source: .' and \
 	says '^ +[5-9][0-9]\.[0-9]%.* 16 MiB  heap +(hot: )?main|^ 100\.0%.* 16 MiB  heap +(hot: )?main'
 report_on samples
