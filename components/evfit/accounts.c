@@ -7,9 +7,31 @@
 #include "event/memory_names.h"
 #include "evfit_papi.h"
 
+static bool wanted;
+
+void accounts_init(void)
+{
+	wanted = evfit_report_start();
+}
+
+bool accounts_wanted(void)
+{
+	return wanted;
+}
+
+static void add_run(struct report_totals *totals, const struct evfit_coverage *run)
+{
+	totals->runs++;
+	totals->sum.count = (int64_t)((uint64_t)totals->sum.count + (uint64_t)run->count);
+	totals->sum.time_enabled += run->time_enabled;
+	totals->sum.time_running += run->time_running;
+	totals->sum.lost_samples += run->lost_samples;
+	totals->sum.estimated = totals->sum.estimated || run->estimated;
+}
+
 void accounts_start(struct control *control)
 {
-	if (!report_wanted())
+	if (!wanted)
 		return;
 	/* What a forked child finds here is its parent's. */
 	for (int i = 0; control->process != getpid() && i < control->position_count; i++)
@@ -21,10 +43,10 @@ void accounts_stop(struct control *control)
 {
 	struct evfit_coverage run;
 
-	for (int i = 0; report_wanted() && i < control->position_count; i++)
+	for (int i = 0; wanted && i < control->position_count; i++)
 		if (control->positions[i].native &&
 		    evfit_set_coverage(control->set, i, &run) == EVFIT_OK)
-			report_add_run(&control->positions[i].totals, &run);
+			add_run(&control->positions[i].totals, &run);
 }
 
 static int explain(const struct control *control, int position, struct evfit_decision **decision)
@@ -45,7 +67,7 @@ void accounts_settle(struct control *control, int index)
 	struct position *position = &control->positions[index];
 	struct evfit_decision *decision = NULL;
 
-	if (!report_wanted() || !position->native || control->process != getpid() ||
+	if (!wanted || !position->native || control->process != getpid() ||
 	    (position->reported && position->totals.runs == 0) ||
 	    explain(control, index, &decision) != EVFIT_OK)
 		return;
@@ -57,7 +79,7 @@ void accounts_settle(struct control *control, int index)
 
 void accounts_begin_change(struct control *control)
 {
-	if (!report_wanted())
+	if (!wanted)
 		return;
 	component_lock(SETS_LOCK);
 	if (control->process == 0)
@@ -69,13 +91,13 @@ void accounts_begin_change(struct control *control)
 
 void accounts_end_change(void)
 {
-	if (report_wanted())
+	if (wanted)
 		component_unlock(SETS_LOCK);
 }
 
 void accounts_close(struct control *control)
 {
-	if (!report_wanted() || control->process != getpid())
+	if (!wanted || control->process != getpid())
 		return;
 	if (control->running && evfit_set_read(control->set, control->values) == EVFIT_OK)
 		accounts_stop(control);

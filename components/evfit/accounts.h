@@ -5,6 +5,10 @@
 
 #include "control.h"
 
+/* Reads EVFIT_REPORT. */
+void accounts_init(void);
+bool accounts_wanted(void);
+
 /* Safe in a signal handler. */
 void accounts_start(struct control *control);
 void accounts_stop(struct control *control);

@@ -99,7 +99,7 @@ void controls_abandon(void)
 /* Also at exit, since many programs neither stop their sets nor shut PAPI down. */
 __attribute__((destructor)) void controls_publish(void)
 {
-	if (!report_wanted() || !component_lock_soon(SETS_LOCK))
+	if (!accounts_wanted() || !component_lock_soon(SETS_LOCK))
 		return;
 	for (struct control *control = LIST_FIRST(&controls); control;
 	     control = LIST_NEXT(control, others))

@@ -6,8 +6,14 @@
 #include <signal.h>
 #include <sys/queue.h>
 
+#include "component.h"
 #include "natives.h"
-#include "report.h"
+
+/* Over all runs of an event. */
+struct report_totals {
+	uint64_t runs;
+	struct evfit_coverage sum;
+};
 
 /* A position in core's terms is a slot in libevfit's. */
 struct position {

@@ -2,6 +2,7 @@
 /* The CPU component: it takes the seat, and the name, of PAPI's stock perf_event. */
 #include <string.h>
 
+#include "accounts.h"
 #include "presets.h"
 #include "refusals.h"
 #include "vector.h"
@@ -92,7 +93,7 @@ static int init_component(int index)
 	info->hardware_intr_sig = OVERFLOW_SIGNAL;
 	overflow_forget_signal();
 	controls_abandon();
-	report_start();
+	accounts_init();
 	refusals_start();
 	evfit_forget_probes();
 	complete_hardware_info();

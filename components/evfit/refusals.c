@@ -10,7 +10,6 @@
 
 #include "base/rank.h"
 #include "base/text.h"
-#include "report.h"
 
 #define ANNOUNCEMENTS_MAX 5
 
