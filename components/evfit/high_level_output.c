@@ -17,17 +17,51 @@
 
 /* A name that is taken gives way to one that no rank has. */
 #define RANKS_MAX 1000000
+#define RANK_FILE "%s/rank_%06ld.json"
 
 static char directory[PATH_MAX + sizeof("/papi_hl_output")];
 static PAPI_hw_info_t hardware; /* the program may shut PAPI down before it ends */
+static struct timespec loaded;
+
+__attribute__((constructor)) static void note_loading(void)
+{
+	clock_gettime(CLOCK_REALTIME, &loaded);
+}
+
+static bool is_of_earlier_run(void)
+{
+	char own_file[sizeof(directory) + 32];
+	struct stat status;
+
+	if (stat(directory, &status) != 0 || !S_ISDIR(status.st_mode))
+		return false;
+	if (status.st_mtim.tv_sec != loaded.tv_sec)
+		return status.st_mtim.tv_sec < loaded.tv_sec;
+	if (status.st_mtim.tv_nsec > loaded.tv_nsec)
+		return false;
+	/* A quick rank of the same job may have ended just before this one began. */
+	snprintf(own_file, sizeof(own_file), RANK_FILE, directory, (long)job_rank());
+	return job_rank() < 0 || access(own_file, F_OK) == 0;
+}
+
+static void move_aside(void)
+{
+	const time_t now = time(NULL);
+	char aside[sizeof(directory) + 64], stamp[32];
+	struct tm date;
+
+	if (!strftime(stamp, sizeof(stamp), "%Y%m%d-%H%M%S", localtime_r(&now, &date)))
+		return;
+	snprintf(aside, sizeof(aside), "%s-%s", directory, stamp);
+	for (int copy = 2; rename(directory, aside) != 0 && (errno == ENOTEMPTY || errno == EEXIST);
+	     copy++)
+		snprintf(aside, sizeof(aside), "%s-%s-%d", directory, stamp, copy);
+}
 
 void high_level_prepare_output(void)
 {
 	const char *setting = secure_getenv("PAPI_OUTPUT_DIRECTORY");
-	const time_t now = time(NULL);
-	char here[PATH_MAX] = "", aside[sizeof(directory) + 32], stamp[32];
-	struct stat status;
-	struct tm date;
+	char here[PATH_MAX] = "";
 
 	hardware = _papi_hwi_system_info.hw_info;
 	if (!setting)
@@ -38,12 +72,8 @@ void high_level_prepare_output(void)
 	if (snprintf(directory, sizeof(directory), "%s%s%s/papi_hl_output", here,
 		     here[0] && setting[0] ? "/" : "", setting) >= (int)sizeof(directory))
 		directory[0] = '\0';
-	/* One that changed this very second is that of another rank of the same job. */
-	if (stat(directory, &status) != 0 || !S_ISDIR(status.st_mode) || status.st_mtime >= now ||
-	    !strftime(stamp, sizeof(stamp), "%Y%m%d-%H%M%S", localtime_r(&now, &date)))
-		return;
-	snprintf(aside, sizeof(aside), "%s-%s", directory, stamp);
-	rename(directory, aside);
+	if (is_of_earlier_run())
+		move_aside();
 }
 
 /* PAPI writes every number as a string. */
@@ -162,7 +192,7 @@ static FILE *create_file(void)
 	if (errno)
 		return NULL;
 	do {
-		snprintf(path, sizeof(path), "%s/rank_%06ld.json", directory, number);
+		snprintf(path, sizeof(path), RANK_FILE, directory, number);
 		out = fopen(path, "wxe");
 		number += RANKS_MAX;
 	} while (!out && errno == EEXIST);

@@ -44,6 +44,10 @@ OMPI_COMM_WORLD_RANK=3 with nonesuch nested
 check 'and only one rank speaks' exits 0 and never_says . and test -f papi_hl_output/rank_000003.json
 OMPI_COMM_WORLD_RANK=3 PAPI_EVENTS=page-faults run ./marked papi nested
 check "a second run spoils no file of the first" test "$(cat papi_hl_output*/* | jq -s length)" = 2
+check "nor stands beside it, however soon it follows" test "$(cat papi_hl_output/* | jq -s length)" = 1
+run sh -c 'rm -r papi_hl_output*; for i in 1 2 3; do ./marked papi nested; done'
+check 'each run with no rank has a directory of its own too' test "$(cat papi_hl_output/* | jq -s length)" = 1 and \
+	test "$(cat papi_hl_output*/* | jq -s length)" = 3
 
 with minor-faults,page-faults=instant nested
 check 'an instant event has its value, and not its rise' wrote \
