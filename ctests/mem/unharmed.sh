@@ -45,7 +45,7 @@ for habit in grow-in-steps userfaultfd huge-pages; do
 done
 
 hot_leads='.objects[0].name == "hot" and .objects[0].weight > 0.5 * .weight'
-for habit in update-once leave-main-thread; do
+for habit in update-once short-threads leave-main-thread; do
 	as_user mem -q -o "$habit" ./habits "$habit"
 	need_decoder
 	report_on "$habit"

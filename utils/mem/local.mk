@@ -32,6 +32,7 @@ utils_mem_libmem_la_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/utils
 utils_mem_libmem_la_CFLAGS = $(PRODUCT_CFLAGS)
 utils_mem_libmem_la_LIBADD = src/libcommon.la $(LIBDW_LIBS) $(JANSSON_LIBS) -ldl -lm
 
+utils_evfit_SOURCES += utils/mem/record/short_threads.c utils/mem/record/short_threads.h
 utils_evfit_SOURCES += utils/mem/record/sampling.c utils/mem/record/sampling.h
 utils_evfit_SOURCES += utils/mem/mem.c utils/mem/report.c
 utils_evfit_LDADD += utils/mem/libmem.la

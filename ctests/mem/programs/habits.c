@@ -60,6 +60,29 @@ static int leave_main_thread(void)
 	pthread_exit(NULL);
 }
 
+static void *sweep_hot_briefly(void *unused)
+{
+	const double end = cpu_seconds() + 0.0006;
+
+	for (size_t start = 0; cpu_seconds() < end; start = (start + MIB / 8) % sizeof(hot))
+		for (size_t i = start; i < start + MIB / 8; i += 64)
+			((volatile char *)hot)[i]++;
+	return unused;
+}
+
+static int start_short_threads(void)
+{
+	sweep(hot, sizeof(hot), 0);
+	sweep(cold, sizeof(cold), 0.1);
+	for (int step = 0; step < 1000; step++) {
+		pthread_t worker;
+
+		pthread_create(&worker, NULL, sweep_hot_briefly, NULL);
+		pthread_join(worker, NULL);
+	}
+	return 0;
+}
+
 // The child ends when its input does.
 static int leave_a_child(void)
 {
@@ -141,9 +164,13 @@ int main(int argc, char **argv)
 		const char *name;
 		int (*run)(void);
 	} habits[] = {
-		{ "update-once", update_once },	     { "leave-main-thread", leave_main_thread },
-		{ "leave-a-child", leave_a_child },  { "grow-in-steps", grow_in_steps },
-		{ "userfaultfd", use_userfaultfd },  { "huge-pages", keep_huge_pages },
+		{ "update-once", update_once },
+		{ "leave-main-thread", leave_main_thread },
+		{ "leave-a-child", leave_a_child },
+		{ "grow-in-steps", grow_in_steps },
+		{ "userfaultfd", use_userfaultfd },
+		{ "huge-pages", keep_huge_pages },
+		{ "short-threads", start_short_threads },
 		{ "temporaries", make_temporaries },
 	};
 

@@ -40,6 +40,7 @@ static void on_task_record(const struct evfit_task_record *record, void *argumen
 
 	sampling->live_tasks += record->change == EVFIT_TASK_FORK;
 	sampling->live_tasks -= record->change == EVFIT_TASK_EXIT;
+	short_threads_follow(&sampling->short_threads, record);
 	recorder_add_task(sampling->recorder, record);
 }
 
@@ -99,14 +100,14 @@ static int open_default(struct sampling *sampling, pid_t pid)
 
 int sampling_open(struct sampling *sampling, const char *event, pid_t pid)
 {
-	*sampling = (struct sampling){ .thins = true, .live_tasks = 1 };
+	*sampling = (struct sampling){ .chooses_rate = true, .live_tasks = 1 };
 	raise_descriptor_limit();
 	if (!event)
 		return open_default(sampling, pid);
 	if (!add_sampler(sampling, event, pid, 1))
 		return refused(event);
 	/* A period that the user chose is kept, and so is every fault that was asked for. */
-	sampling->thins =
+	sampling->chooses_rate =
 		evfit_sampler_source(sampling->samplers[0])->source == EVFIT_SOURCE_TIME &&
 		!strcasestr(event, "period");
 	return STATUS_OK;
@@ -114,6 +115,7 @@ int sampling_open(struct sampling *sampling, const char *event, pid_t pid)
 
 void sampling_close(struct sampling *sampling)
 {
+	short_threads_free(&sampling->short_threads);
 	while (sampling->count)
 		evfit_sampler_free(sampling->samplers[--sampling->count]);
 	free(sampling->missing_hardware);
@@ -200,7 +202,9 @@ static void record_batch(struct sampling *sampling, struct evfit_sample *samples
 	size_t kept = 0;
 
 	for (size_t i = 0; i < count; i++)
-		if (!sampling->thins || thinning_keeps(&sampling->thinning, &samples[i], file_size))
+		if (!sampling->chooses_rate ||
+		    (short_threads_keep(&sampling->short_threads, &samples[i]) &&
+		     thinning_keeps(&sampling->thinning, &samples[i], file_size)))
 			samples[kept++] = samples[i];
 	recorder_add_samples(sampling->recorder, samples, kept);
 }
@@ -216,6 +220,8 @@ bool sampling_drain(struct sampling *sampling, uint64_t now)
 		if (count > 0)
 			record_batch(sampling, samples, (size_t)count);
 	}
+	if (now && sampling->chooses_rate && count < DRAIN_BATCH)
+		short_threads_adapt(&sampling->short_threads, sampling->samplers[0], now);
 	if (now >= sampling->loss_due) {
 		count_losses(sampling);
 		sampling->loss_due = now + LOSS_INTERVAL_NS;

@@ -4,6 +4,7 @@
 #define MEM_SAMPLING_H
 
 #include "recorder.h"
+#include "short_threads.h"
 #include "thinning.h"
 
 #define SAMPLERS_MAX 3
@@ -12,7 +13,8 @@ struct sampling {
 	struct evfit_sampler *samplers[SAMPLERS_MAX]; /* the first has the rings */
 	size_t count;
 	char *missing_hardware; /* a note, or NULL */
-	bool thins;
+	bool chooses_rate;	/* the user gave no period */
+	struct short_threads short_threads;
 	struct thinning thinning;
 	struct recorder *recorder;
 	int64_t live_tasks;
