@@ -8,7 +8,7 @@ suite live/counting an_event_that_never_ran_reads_zero
 suite live/targets cpu_attach_counts_the_caller_while_it_is_there
 suite live/multiplex the_timer_is_refused_without_cycles
 suite live/names raw_and_cache_events_blame_the_missing_pmu
-suite live/sampler without_hardware_only_faults_are_offered
+suite live/sampler without_hardware_time_is_sampled
 suite mem/files
 suite mem/call_stacks
 suite mem/recording

@@ -334,6 +334,13 @@ static bool is_usual(const struct frame_rule *rule)
 	return rule->frame_pointer % 2 == 0;
 }
 
+/* Elsewhere, the code that returns from a signal has no entry, and libgcc knows it by its bytes. */
+#ifdef __x86_64__
+#define WITHOUT_ENTRY BASE_NO_CALLER
+#else
+#define WITHOUT_ENTRY BASE_UNUSUAL
+#endif
+
 struct frame_rule read_frame_rule(uintptr_t code)
 {
 	struct dwarf_eh_bases bases;
@@ -341,7 +348,7 @@ struct frame_rule read_frame_rule(uintptr_t code)
 	struct reader reader = { 0 };
 
 	if (!entry)
-		return (struct frame_rule){ BASE_NO_CALLER, .function = (uint32_t)code };
+		return (struct frame_rule){ WITHOUT_ENTRY, .function = (uint32_t)code };
 
 	const bool understood = read_entry(&reader, entry, (uintptr_t)bases.function, code);
 
