@@ -127,6 +127,10 @@ check 'an unknown event costs no other, and is in the report' shows \
 
 run "$EVFIT" report "$EVFIT_SRCDIR/ctests/cli/stored/run-report-0.1"
 check "evfit 0.1's run reports open" prints '^    1,000$' and prints nonesuch and never_says .
+mkdir slashed
+sed 's|"stream"|"a/b"|' "$EVFIT_SRCDIR/ctests/cli/stored/regions-0.2/evfit-node1-100.json" >slashed/evfit-node1-100.json
+run "$EVFIT" report --json slashed
+check "a slash in a name is not taken for nesting" holds '.regions[0] | .name == "a/b" and .path == "\"a/b\""'
 run "$EVFIT" report --json "$EVFIT_SRCDIR/ctests/cli/stored/regions-0.2"
 check "and stored regions, whose socket is counted once for its two ranks" shows \
 	'region("stream") | event("traffic").sum == 3000 and event("work").sum == 60 and

@@ -163,6 +163,18 @@ static void find_table(struct input *input, const char *command, const json_t *s
 			add_event_notes(input, json_array_get(events, i));
 }
 
+/* The quotes tell a region named a/b from a region b within a. */
+static const char *path_of(struct input *input, const struct timed_region *region)
+{
+	const char *quote = strchr(region->name, '/') ? "\"" : "";
+	char *path = format_text("%s%s%s%s%s", region->parent ? region->parent->path : "",
+				 region->parent ? "/" : "", quote, region->name, quote);
+	const char *kept = table_intern(input->texts, path);
+
+	free(path);
+	return kept;
+}
+
 static struct timed_region *child_of(struct input *input, struct timed_region *parent,
 				     const char *name)
 {
@@ -172,15 +184,12 @@ static struct timed_region *child_of(struct input *input, struct timed_region *p
 
 	if (!added)
 		return region;
-	*region = (struct timed_region){ .name = name, .path = name };
+	*region = (struct timed_region){ .name = name };
 	if (parent != &input->table->root) {
-		char *path = format_text("%s/%s", parent->path, name);
-
 		region->parent = parent;
 		region->depth = parent->depth + 1;
-		region->path = table_intern(input->texts, path);
-		free(path);
 	}
+	region->path = path_of(input, region);
 	*APPEND(&parent->children) = region;
 	return region;
 }
