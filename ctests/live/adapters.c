@@ -113,13 +113,18 @@ static void check_event_info(void)
 
 static void check_enumeration(void)
 {
-	int code = PAPI_L1_DCM, modifier = OLD_PRESET_ENUM_AVAIL, result;
+	int code = PAPI_L1_DCM, expected = code, modifier = OLD_PRESET_ENUM_AVAIL, result;
 
+	// A machine with a PMU has more presets than the test's own.
 	OLD(papif_enum_event__)(&code, &modifier, &result);
 	assert_ok(result);
-	assert_int_equal(code, PAPI_L1_TCM);
+	assert_ok(PAPI_enum_event(&expected, PAPI_PRESET_ENUM_AVAIL));
+	assert_int_equal(code, expected);
+	assert_true(has_core_pmu() || code == PAPI_L1_TCM);
 	assert_ok(OLD(PAPI_enum_cmp_event)(&code, OLD_PRESET_ENUM_AVAIL, 0));
-	assert_int_equal(code, PAPI_TOT_INS);
+	assert_ok(PAPI_enum_event(&expected, PAPI_PRESET_ENUM_AVAIL));
+	assert_int_equal(code, expected);
+	assert_true(has_core_pmu() || code == PAPI_TOT_INS);
 	while ((result = OLD(PAPI_enum_event)(&code, PAPI_ENUM_EVENTS)) == PAPI_OK)
 		assert_in_range(code & PAPI_PRESET_AND_MASK, 0, PAPI_MAX_PRESET_EVENTS - 1);
 	assert_papi(result, PAPI_ENOEVNT);
@@ -171,7 +176,7 @@ static void serves_its_version(void)
 
 static void counters_start_read_accumulate_and_stop(void)
 {
-	int events[] = { PAPI_TOT_INS, PAPI_L1_DCM }, missing = PAPI_FP_OPS, count = 2, result;
+	int events[] = { PAPI_TOT_INS, PAPI_L1_DCM }, missing = PAPI_LSU_IDL, count = 2, result;
 	long long values[2];
 
 	use_software_presets();

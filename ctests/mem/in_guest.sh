@@ -60,7 +60,7 @@ s390x() {
 
 x86_64() {
 	sample $programs/arrays write 1 1 1500
-	check 'time samples find the array that is written' leads 'main (arrays[^"]*' sweep_writing
+	check 'time samples find the array that is written' leads '[^"]*main (arrays[^"]*' sweep_writing
 }
 
 two_nodes() {
