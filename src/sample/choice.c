@@ -66,16 +66,21 @@ static int fall_back_to_time(const struct order *order, struct evfit_sampler **s
 		text_append(hardware.fix, sizeof(hardware.fix), "%s", refusal->fix);
 	evfit_clear_refusal();
 
-	const int status = sampler_create(order, &time_source, sampler);
-
-	if (status != EVFIT_OK)
-		return status;
-
-	struct passed_over *kept = &(*sampler)->hardware;
 	char *other_fix = strstr(hardware.fix, "; or " USE_TIME);
 
 	if (other_fix)
 		*other_fix = '\0';
+
+	const int status = sampler_create(order, &time_source, sampler);
+
+	/* Without a decoder, permission is all that could help. */
+	if (status == EVFIT_EUNSUPPORTED && hardware.refusal.status == EVFIT_EPERMISSION)
+		return evfit_refuse(EVFIT_EPERMISSION, hardware.fix, "%s", hardware.cause);
+	if (status != EVFIT_OK)
+		return status;
+
+	struct passed_over *kept = &(*sampler)->hardware;
+
 	*kept = hardware;
 	kept->refusal.cause = kept->cause;
 	kept->refusal.fix = *kept->fix ? kept->fix : NULL;
