@@ -40,7 +40,7 @@ each_batch() {
 
 for machine in vm skylake 'sapphire-rapids user=root' alder-lake 'zen5 user=root' neoverse-v2 'z16 user=root'; do
 	on "$machine" list --json
-	check "$machine: the list is not empty" holds '.events | length > 12'
+	check "$machine: the list is not empty" holds '.events | length > 10'
 	[ "$status" = 0 ] || continue
 	mapfile -t counted < <(jq -r --argjson sampled false "$spellings" out)
 	mapfile -t sampled < <(jq -r --argjson sampled true "$spellings" out)

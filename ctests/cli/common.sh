@@ -27,6 +27,10 @@ skip() {
 	skipping=$1
 }
 
+built_with() {
+	grep -q "define HAVE_$1 1" "$EVFIT_BUILDDIR/config.h"
+}
+
 # simulate 'MACHINE SETTING...' COMMAND...
 simulate() {
 	# shellcheck disable=SC2086 # the machine and its settings are separate words

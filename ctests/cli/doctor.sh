@@ -18,6 +18,9 @@ check 'an ordinary user is told of the kernel only where it is closed' exits 0 a
 
 while IFS='|' read -r machine problems facts; do
 	on "$machine" doctor --json
+	if [[ $problems$facts =~ sampling-permission|passed_over && $(uname -m) = x86_64 ]]; then
+		built_with ZYDIS || skip 'evfit was built without Zydis, so MEM_SAMPLES has no fallback'
+	fi
 	check "$machine: ${problems:-no problem}" exits "$([ "$problems" = no-access ] && echo 1 || echo 0)" and \
 		holds "([.problems[].id] | join(\" \")) == \"$problems\" and ($facts) and
 		all(.problems[]; .cause != \"\" and .fix != \"\")"

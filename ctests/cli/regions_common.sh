@@ -5,6 +5,12 @@
 # shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
 
+if ! built_with JANSSON; then
+	skip 'evfit was built without Jansson'
+	check 'regions are reported' false
+	exit
+fi
+
 unset PAPI_EVENTS PAPI_MULTIPLEX PAPI_OUTPUT_DIRECTORY EVFIT_RUN_STARTED OMPI_COMM_WORLD_RANK
 cp "$EVFIT_BUILDDIR/ctests/cli/marked" .
 # A sanitizer's shadow memory takes a fault for each eight pages.

@@ -9,10 +9,6 @@ sources=$EVFIT_SRCDIR/ctests/mem/programs
 unset "${!OMPI_@}" "${!PMIX_@}" "${!PMI_@}" "${!SLURM_@}"
 chmod 777 "$work"
 
-built_with() {
-	grep -q "define HAVE_$1 1" "$EVFIT_BUILDDIR/config.h"
-}
-
 # compile PROGRAM SOURCE COMPILER [FLAG]...: fails if this machine cannot. Sets $source.
 compile() {
 	source=$sources/$2
