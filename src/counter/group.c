@@ -184,6 +184,10 @@ void group_truncate(struct group *group, uint32_t serial)
 	}
 }
 
+/* ThreadSanitizer does not see close_range(), and would report a race on the next use of a number.
+ */
+extern void thread_sanitizer(void) __asm__("__tsan_init") __attribute__((weak));
+
 /* Neighbouring descriptors take one call, which pays for the calls that checked them. */
 static void close_all(const struct group *group)
 {
@@ -192,7 +196,8 @@ static void close_all(const struct group *group)
 
 	while (closed < group->count && group->members[closed]->fd == first + (int)closed)
 		closed++;
-	if (syscall(SYS_close_range, (long)first, (long)first + (long)closed - 1, 0L) != 0)
+	if (thread_sanitizer ||
+	    syscall(SYS_close_range, (long)first, (long)first + (long)closed - 1, 0L) != 0)
 		closed = 0;
 	while (closed < group->count)
 		close(group->members[closed++]->fd);
