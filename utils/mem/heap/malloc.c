@@ -50,7 +50,7 @@ static __attribute__((noinline)) void *follow_malloc(size_t size, struct origin 
 	return enter() ? leave_with(next.malloc(size), size, origin) : next.malloc(size);
 }
 
-static __attribute__((noinline)) void *follow_busy_malloc(size_t size, struct origin origin)
+static __attribute__((noinline)) void *follow_scratch_malloc(size_t size, struct origin origin)
 {
 	void *block = next.malloc(size);
 
@@ -59,10 +59,22 @@ static __attribute__((noinline)) void *follow_busy_malloc(size_t size, struct or
 	return follow_block(block, size, origin);
 }
 
+/* Without scratch blocks the result does not matter, so the call can be a jump. */
+static __attribute__((noinline)) void *follow_busy_malloc(size_t size, struct origin origin)
+{
+	const struct busy_site *site = busy_site_at(origin);
+
+	if (__builtin_expect(site && has_given_up(site), true))
+		return next.malloc(size);
+	return follow_scratch_malloc(size, origin);
+}
+
 EXPORTED void *malloc(size_t size)
 {
 	if (is_passed_over(size, ORIGIN))
 		return next.malloc(size);
+	if (tracker_busy.scratch_blocks)
+		return follow_scratch_malloc(size, ORIGIN);
 	if (tracker_busy.tick)
 		return follow_busy_malloc(size, ORIGIN);
 	return follow_malloc(size, ORIGIN);

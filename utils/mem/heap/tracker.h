@@ -90,22 +90,39 @@ static inline bool is_passed_over(size_t size, struct origin origin)
 				true);
 }
 
-/* Nor need it if a busy site has got the same block again, or has got too many to tell of. */
-static inline bool is_known_busy(const void *block, size_t size, struct origin origin)
+/* NULL unless the call comes from one of this tick's busy sites. */
+static inline const struct busy_site *busy_site_at(struct origin origin)
 {
 	const struct busy_site *site = tracker_busy.sites;
 
 	if (__builtin_expect(tracker_busy.tick !=
 				     atomic_load_explicit(tracker_tick, memory_order_relaxed),
 			     false))
-		return false;
+		return NULL;
 	while (!has_fingerprint(&site->fingerprint, origin)) {
 		if (++site >= tracker_busy.sites + tracker_busy.count)
-			return false;
+			return NULL;
 	}
-	if (__builtin_expect(site->start == (uintptr_t)block, true))
-		return site->start + size <= site->end;
-	return !site->moves_left && !tracker_busy.scratch_blocks;
+	return site;
+}
+
+/* Nor need the tracker hear of a busy site that has got too many different blocks to tell of... */
+static inline bool has_given_up(const struct busy_site *site)
+{
+	return !(site->moves_left | tracker_busy.scratch_blocks);
+}
+
+/* ...or that has got the same block again. */
+static inline bool is_scratch_of(const struct busy_site *site, const void *block, size_t size)
+{
+	return site->start == (uintptr_t)block && site->start + size <= site->end;
+}
+
+static inline bool is_known_busy(const void *block, size_t size, struct origin origin)
+{
+	const struct busy_site *site = busy_site_at(origin);
+
+	return site && (is_scratch_of(site, block, size) || has_given_up(site));
 }
 
 #endif
