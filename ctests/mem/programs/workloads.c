@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// workloads random|huge|temporaries STEPS: fixed work, whose cost under evfit mem is measured.
+// workloads random|huge|temporaries|faults STEPS: fixed work, whose cost under evfit mem is
+// measured.
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,12 +8,12 @@
 
 #define MIB ((size_t)1 << 20)
 
-static void fill(volatile char *block, size_t size)
+static void fill(volatile long *block, size_t size, size_t stride)
 {
 	if (!block)
 		abort();
-	for (size_t i = 0; i < size; i += 4096)
-		block[i] = 1;
+	for (size_t i = 0; i < size; i += stride)
+		block[i / sizeof(*block)] = 1;
 }
 
 // A million updates a step.
@@ -23,7 +24,7 @@ static void update_at_random(long steps, int advice)
 	uint64_t state = 88172645463325252;
 
 	madvise((void *)table, count * sizeof(*table), advice);
-	fill((volatile char *)table, count * sizeof(*table));
+	fill((volatile long *)table, count * sizeof(*table), 4096);
 	for (long i = 0; i < steps * 1000000; i++) {
 		state ^= state << 13;
 		state ^= state >> 7;
@@ -34,14 +35,14 @@ static void update_at_random(long steps, int advice)
 }
 
 // The C library gives the memory back at each step, so that it is mapped and faulted in again.
-static void make_temporaries(long steps)
+static void make_temporaries(long steps, size_t stride)
 {
 	for (long step = 0; step < steps; step++) {
-		char *temporaries[8];
+		long *temporaries[8];
 
 		for (int i = 0; i < 8; i++) {
 			temporaries[i] = malloc(MIB / 2);
-			fill(temporaries[i], MIB / 2);
+			fill(temporaries[i], MIB / 2, stride);
 		}
 		for (int i = 0; i < 8; i++)
 			free(temporaries[i]);
@@ -56,7 +57,9 @@ int main(int argc, char **argv)
 	const long steps = strtol(argv[2], NULL, 10);
 
 	if (strcmp(argv[1], "temporaries") == 0)
-		make_temporaries(steps);
+		make_temporaries(steps, sizeof(long));
+	else if (strcmp(argv[1], "faults") == 0)
+		make_temporaries(steps, 4096);
 	else
 		update_at_random(steps,
 				 strcmp(argv[1], "huge") == 0 ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);

@@ -20,7 +20,7 @@ enum {
 	/* Beside time samples these only add detail, so their periods are this many times longer.
 	 */
 	HARDWARE_PERIOD_FACTOR = 13,
-	FAULT_PERIOD_FACTOR = 31,
+	FAULT_PERIOD_FACTOR = 61,
 };
 
 /* Each event takes a descriptor for each CPU. The command has been forked, and keeps its limit. */
