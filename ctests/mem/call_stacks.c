@@ -13,10 +13,13 @@ static volatile size_t sink;
 
 static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *caller)
 {
-	const uintptr_t code = _Unwind_GetIP(context);
+	static uintptr_t callee;
+	const uintptr_t code = _Unwind_GetIP(context), function = _Unwind_GetRegionStart(context);
 
-	if (code && (expected.depth || code == (uintptr_t)caller))
+	// A signal's trampoline that has no frame table passes for a recursion of the handler.
+	if (code && (expected.depth ? function != callee : code == (uintptr_t)caller))
 		expected.frames[expected.depth++] = code;
+	callee = function;
 	return expected.depth < HEAP_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
