@@ -148,6 +148,7 @@ static void a_lock_held_by_another_thread_does_not_hang_the_child(void)
 {
 	pthread_t thread;
 
+	require(!SANITIZED, "a sanitizer's own allocator can stay locked in the child");
 	init_papi_threads();
 	parents_code = code_of("page-faults");
 	assert_int_equal(pthread_create(&thread, NULL, churn, NULL), 0);
