@@ -47,10 +47,11 @@ check 'an event that never ran has no number, and the others have theirs' shows 
 	'(region("busy") | event("cycles").sum == null) and (faults("busy").sum | pages(1000)) and
 	(region("free") | event("cycles").sum / 2000 | round | pages(1000))'
 
-# The simulated memory controllers count the faults of the whole host.
+# The simulated memory controllers count all the faults on the host's CPU 0.
 for local_rank in OMPI_COMM_WORLD_LOCAL_RANK:1 UNKNOWN_LAUNCHER:3; do
-	measure_on 'sapphire-rapids paranoid=0' -M memory_read_bandwidth \
+	measure_on 'sapphire-rapids paranoid=0' -M memory_read_bandwidth taskset -c 0 \
 		sh -c 'for i in 0 1 2; do env PMI_RANK=$i $0=$i ./marked evfit nested; done' "${local_rank%:*}"
+	taskset -c 0 true 2>/dev/null || skip 'the tests may not run on CPU 0'
 	check "three ranks on a machine have its memory traffic once (${local_rank%:*})" shows \
 		'[.run_reports[].regions.threads[0].regions[0].counts[0] | values] as $read |
 		($read | length) == '"${local_rank#*:}"' and (region("setup") | .processes == 3 and
