@@ -90,20 +90,6 @@ void print_metric_plan(const struct evfit_metrics *metrics)
 	print_events(metrics);
 }
 
-void json_metric_definition(struct json *json, const struct evfit_metric *metric)
-{
-	json_string(json, "name", metric->name);
-	json_string(json, "group", metric->group);
-	json_string(json, "parent", metric->parent);
-	json_string(json, "core_type", metric->core_type);
-	json_string(json, "description", metric->description);
-	json_string(json, "unit", metric->unit);
-	json_string(json, "formula", metric->formula);
-	json_string(json, "note", metric->note);
-	json_boolean(json, "whole_socket", metric->whole_socket);
-	json_refusal(json, "refusal", &metric->refusal);
-}
-
 void json_metric_events(struct json *json, const char *key, const struct evfit_metrics *metrics)
 {
 	const struct evfit_metric_event *event;

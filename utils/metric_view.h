@@ -15,7 +15,6 @@ char *metric_summary(const struct evfit_metric *metric);
 void print_metric_plan(const struct evfit_metrics *metrics);
 
 /* These write members of the open object. */
-void json_metric_definition(struct json *json, const struct evfit_metric *metric);
 void json_metric_events(struct json *json, const char *key, const struct evfit_metrics *metrics);
 void json_metric_plan(struct json *json, const struct evfit_metrics *metrics);
 

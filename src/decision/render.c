@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* Renders a decision as text or as JSON. */
+/* Renders a decision as text or as JSON, and a metric's definition as JSON. */
 #include "decision/render.h"
 
 #include <inttypes.h>
@@ -144,4 +144,18 @@ void json_refusal(struct json *json, const char *key, const struct evfit_refusal
 	json_string(json, "cause", refusal->cause);
 	json_string(json, "fix", refusal->fix);
 	json_close(json, '}');
+}
+
+void json_metric_definition(struct json *json, const struct evfit_metric *metric)
+{
+	json_string(json, "name", metric->name);
+	json_string(json, "group", metric->group);
+	json_string(json, "parent", metric->parent);
+	json_string(json, "core_type", metric->core_type);
+	json_string(json, "description", metric->description);
+	json_string(json, "unit", metric->unit);
+	json_string(json, "formula", metric->formula);
+	json_string(json, "note", metric->note);
+	json_boolean(json, "whole_socket", metric->whole_socket);
+	json_refusal(json, "refusal", &metric->refusal);
 }

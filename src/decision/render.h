@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* Renders a decision as text or as JSON. */
+/* Renders a decision as text or as JSON, and a metric's definition as JSON. */
 #ifndef EVFIT_DECISION_RENDER_H
 #define EVFIT_DECISION_RENDER_H
 
@@ -15,5 +15,7 @@ void print_decision(FILE *out, const struct evfit_decision *decision);
 void json_decision(struct json *json, const struct evfit_decision *decision);
 /* An object with the cause and the fix, or null for EVFIT_OK. */
 void json_refusal(struct json *json, const char *key, const struct evfit_refusal *refusal);
+/* Adds the members that define the metric to the open object. */
+void json_metric_definition(struct json *json, const struct evfit_metric *metric);
 
 #endif

@@ -34,16 +34,7 @@ static void print_event(struct json *json, const struct planned_event *event)
 static void print_metric(struct json *json, const struct evfit_metric *metric)
 {
 	json_open_line(json, NULL, '{');
-	json_string(json, "name", metric->name);
-	json_string(json, "group", metric->group);
-	json_string(json, "parent", metric->parent);
-	json_string(json, "core_type", metric->core_type);
-	json_string(json, "description", metric->description);
-	json_string(json, "unit", metric->unit);
-	json_string(json, "formula", metric->formula);
-	json_string(json, "note", metric->note);
-	json_boolean(json, "whole_socket", metric->whole_socket);
-	json_refusal(json, "refusal", &metric->refusal);
+	json_metric_definition(json, metric);
 	json_close(json, '}');
 }
 
