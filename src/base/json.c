@@ -3,8 +3,9 @@
 #include "base/json.h"
 
 #include <inttypes.h>
-#include <locale.h>
 #include <math.h>
+
+#include "base/text.h"
 
 size_t utf8_length(const unsigned char *text)
 {
@@ -144,18 +145,14 @@ void json_hex(struct json *json, const char *key, uint64_t value)
 
 void json_number(struct json *json, const char *key, double value)
 {
+	char text[32] = "";
+
 	if (!isfinite(value)) {
 		json_null(json, key);
 		return;
 	}
-
-	/* The measured program's locale may have a decimal comma. */
-	const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-	const locale_t before = uselocale(plain);
-
-	fprintf(start_value(json, key), "%.15g", value);
-	uselocale(before);
-	freelocale(plain);
+	text_append_real(text, sizeof(text), value);
+	json_raw(json, key, text);
 }
 
 void json_string(struct json *json, const char *key, const char *value)

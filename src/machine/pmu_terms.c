@@ -3,7 +3,6 @@
 #include "machine/pmu_terms.h"
 
 #include <dirent.h>
-#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -96,19 +95,6 @@ static bool is_alias(const char *name)
 	return name[0] != '.';
 }
 
-/* The program's locale may write a decimal comma; the kernel does not. */
-static double read_scale(const char *text)
-{
-	locale_t plain = newlocale(LC_NUMERIC_MASK, "C", (locale_t)0);
-	double scale;
-
-	if (!plain)
-		return strtod(text, NULL);
-	scale = strtod_l(text, NULL, plain);
-	freelocale(plain);
-	return scale;
-}
-
 bool pmu_alias(const struct pmu *pmu, const char *name, struct alias *alias)
 {
 	char scale[64];
@@ -120,7 +106,7 @@ bool pmu_alias(const struct pmu *pmu, const char *name, struct alias *alias)
 	if (!read_entry(pmu, "events", alias->name, ".unit", alias->unit, sizeof(alias->unit)))
 		alias->unit[0] = '\0';
 	alias->scale = read_entry(pmu, "events", alias->name, ".scale", scale, sizeof(scale))
-			       ? read_scale(scale)
+			       ? text_to_real(scale)
 			       : 1;
 	alias->snapshot =
 		read_entry(pmu, "events", alias->name, ".snapshot", snapshot, sizeof(snapshot));
