@@ -93,21 +93,6 @@ bool elf_file_section(const struct elf_file *file, size_t index, elf_section *se
 	       copy_entry(file, file->header.e_shoff, index, section, sizeof(*section));
 }
 
-bool elf_file_has_section(const struct elf_file *file, const char *name)
-{
-	elf_section names, section;
-
-	if (!elf_file_section(file, file->header.e_shstrndx, &names))
-		return false;
-	for (size_t i = 0; elf_file_section(file, i, &section); i++) {
-		const char *found = string_at(file, names.sh_offset + section.sh_name);
-
-		if (found && strcmp(found, name) == 0)
-			return true;
-	}
-	return false;
-}
-
 bool elf_file_symbol(const struct elf_file *file, const elf_section *table, size_t index,
 		     elf_symbol *symbol)
 {

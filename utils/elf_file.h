@@ -28,7 +28,6 @@ void elf_file_unmap(struct elf_file *file);
 const void *elf_file_bytes(const struct elf_file *file, uint64_t offset, uint64_t size);
 bool elf_file_segment(const struct elf_file *file, size_t index, elf_segment *segment);
 bool elf_file_section(const struct elf_file *file, size_t index, elf_section *section);
-bool elf_file_has_section(const struct elf_file *file, const char *name);
 bool elf_file_symbol(const struct elf_file *file, const elf_section *table, size_t index,
 		     elf_symbol *symbol);
 /* The name of a library that it needs. */
