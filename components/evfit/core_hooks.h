@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* What the patches in patches/ make PAPI's core call. Each returns a code of PAPI's. */
+/* What the patches in patches/ make PAPI's core call. */
 #ifndef EVFIT_CORE_HOOKS_H
 #define EVFIT_CORE_HOOKS_H
 
@@ -11,7 +11,8 @@
 struct event_info;
 struct _EventSetInfo; /* NOLINT(bugprone-reserved-identifier): PAPI's name */
 
-/* These two stand in for core's functions of the same names, and call them. */
+/* These return codes of PAPI's. The first two stand in for core's functions of the same names, and
+ * call them. */
 int evfit_hook_add_event(struct _EventSetInfo *event_set, int event_code);
 int evfit_hook_name_to_code(const char *name, int *event_code);
 
@@ -24,5 +25,11 @@ int evfit_hook_describe(int result, int event_code, struct event_info *info);
 
 /* Refuses a preset of another component if core has no room for the qualifiers in its name. */
 int evfit_hook_check_qualifiers(const char *name, int qualifier_count);
+
+/* Keeps other threads out of PAPI_library_init and PAPI_shutdown until the function returns. */
+#define EVFIT_TAKE_TURN \
+	__attribute__((cleanup(evfit_hook_end_turn))) const int evfit_turn = evfit_hook_begin_turn()
+int evfit_hook_begin_turn(void);
+void evfit_hook_end_turn(const int *is_outermost);
 
 #endif

@@ -250,6 +250,28 @@ static void a_set_that_cannot_be_read_still_stops(void)
 	destroy_set(set);
 }
 
+static void initialise_often(void)
+{
+	for (int i = 0; i < 2000; i++)
+		assert_int_equal(PAPI_library_init(PAPI_VER_CURRENT), PAPI_VER_CURRENT);
+}
+
+static void threads_initialise_and_shut_down_at_once(void)
+{
+	for (int round = 0; round < 10; round++) {
+		run_threads(8, initialise_often);
+		assert_string_equal(PAPI_strerror(PAPI_ENOEVNT), "Event does not exist");
+		assert_null(PAPI_strerror(-100));
+
+		const int set = set_of("page-faults");
+
+		assert_counts_faults(set);
+		destroy_set(set);
+		run_threads(8, PAPI_shutdown);
+		assert_int_equal(PAPI_is_initialized(), PAPI_NOT_INITED);
+	}
+}
+
 static const struct test_case cases[] = {
 	TEST(adds_that_core_refuses_are_explained, AS_CALLER),
 	TEST(a_refused_add_is_printed_and_a_query_is_not, AS_CALLER),
@@ -264,6 +286,7 @@ static const struct test_case cases[] = {
 	TEST(the_table_of_sets_grows_under_a_reader, AS_CALLER),
 	TEST(enumeration_starts_with_no_event_known, AS_CALLER),
 	TEST(components_start_at_their_first_use, AS_CALLER),
+	TEST(threads_initialise_and_shut_down_at_once, AS_CALLER),
 };
 
 LIVE_MAIN(cases)
