@@ -11,7 +11,7 @@ TESTS += $(mem_scripts)
 ctests/mem/findings.log: $(filter-out ctests/mem/findings.log,$(TEST_LOGS))
 EXTRA_DIST += $(mem_scripts) ctests/mem/benchmark ctests/mem/common.sh ctests/mem/fixtures \
 	ctests/mem/in_guest.sh ctests/mem/programs/containers.cpp ctests/mem/programs/fields.f90 \
-	ctests/mem/programs/ranks.c
+	ctests/mem/programs/installed.c ctests/mem/programs/ranks.c
 
 MEM_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/utils -I$(srcdir)/ctests/support
 MEM_LIBS = utils/mem/libmem.la ctests/mem/libcommand.la $(INTERNAL_LIBS)

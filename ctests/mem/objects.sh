@@ -71,6 +71,18 @@ touches ./objects
 check 'without symbols, by offset' holds '.objects[] | select(.samples == 41) | .name | test("^objects\\+0x")' and \
 	named '^code and unnamed data of objects$' '.samples >= 79'
 
+for compiler in "$CC -O2" 'clang -O2'; do
+	cp "$sources/installed.c" .
+	sources=$PWD compile installed installed.c "$compiler" || skip "no $compiler"
+	rm installed.c
+	source=$sources/installed.c
+	[ -n "$skipping" ] || touches ./installed
+	need_lines
+	check "$compiler: without the source, debug information gives the variables" holds \
+		"[($(at first)), ($(at second)), ($(at argument)), ($(at status)) | .variable] ==
+		[\"first\", \"second\", null, null]"
+done
+
 for compiler in 'g++ -O0' 'g++ -O2' 'clang++ -O2' 'g++ -O2 -gsplit-dwarf' 'clang++ -O2 -gsplit-dwarf'; do
 	if compile containers containers.cpp "$compiler"; then touches ./containers; else skip "no $compiler"; fi
 	check "$compiler: globals are demangled" named '^physics::field$' '.size == 4194304'

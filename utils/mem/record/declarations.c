@@ -131,14 +131,6 @@ bool global_type(struct declarations *declarations, struct module *module, uint6
 	return variable->addr && type_of(variable, type);
 }
 
-static bool is_pointer(Dwarf_Die *type)
-{
-	const int tag = dwarf_tag(type);
-
-	return tag == DW_TAG_pointer_type || tag == DW_TAG_reference_type ||
-	       tag == DW_TAG_rvalue_reference_type;
-}
-
 static bool is_variable(Dwarf_Die *entry)
 {
 	return dwarf_tag(entry) == DW_TAG_variable || dwarf_tag(entry) == DW_TAG_formal_parameter;

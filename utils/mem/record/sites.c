@@ -302,7 +302,8 @@ static struct variable variable_at(struct sites *sites, const struct call_site *
 		const char *name = NULL;
 
 		if (frame.line == lines_at(sites, frame.code)->items)
-			name = result_variable(frame.code.module, frame.code.address);
+			name = result_variable(frame.code.module, frame.code.address,
+					       frame.line->line);
 		return (struct variable){ name ? must(strdup(name)) : NULL, false };
 	}
 	const char *line = file->text + file->starts.items[frame.line->line - 1];

@@ -16,6 +16,7 @@
 #include "message.h"
 #include "names.h"
 #include "scopes.h"
+#include "structures.h"
 
 enum {
 	MOST_SCOPES = 96,
@@ -188,8 +189,7 @@ static void list_functions(Dwarf_Die *parent, function_list *functions)
 	Dwarf_Addr base, start, end;
 	Dwarf_Die child;
 
-	for (int last = dwarf_child(parent, &child); !last;
-	     last = dwarf_siblingof(&child, &child)) {
+	for (bool more = first_child(parent, &child); more; more = next_child(&child)) {
 		const int tag = dwarf_tag(&child);
 
 		for (ptrdiff_t at = 0; tag == DW_TAG_subprogram &&
@@ -226,7 +226,7 @@ static bool find_scope(Dwarf_Die *parent, Dwarf_Addr address, Dwarf_Die *scope)
 {
 	Dwarf_Die child;
 
-	for (int end = dwarf_child(parent, &child); !end; end = dwarf_siblingof(&child, &child)) {
+	for (bool more = first_child(parent, &child); more; more = next_child(&child)) {
 		if (dwarf_haspc(&child, address) > 0) {
 			*scope = child;
 			return true;
@@ -298,37 +298,73 @@ static size_t debug_lines(struct module *module, uint64_t address, struct source
 	return count ? count : 1;
 }
 
-/* Whether the variable's life in the register for results begins right after the call. */
-static bool takes_result(Dwarf_Die *variable, uint64_t call)
+/*
+ * Where the pointer gets the call's result, or UINT64_MAX. The compiler may put other work first,
+ * or tell only of the register that keeps it, and then its declaration on that line vouches for it.
+ */
+static Dwarf_Addr takes_result_at(Dwarf_Die *variable, uint64_t call, uint64_t line)
 {
-	Dwarf_Addr base, start, end;
+	Dwarf_Addr base, start, end, first = UINT64_MAX;
 	Dwarf_Attribute location;
 	Dwarf_Op *operations;
+	Dwarf_Die type;
 	size_t count;
+	int declared = 0;
 
-	if (!dwarf_attr(variable, DW_AT_location, &location))
-		return false;
+	if (dwarf_tag(variable) != DW_TAG_variable || !type_of(variable, &type) ||
+	    !is_pointer(&type) || !dwarf_attr(variable, DW_AT_location, &location))
+		return first;
+	if (dwarf_getlocation_addr(&location, call, &operations, &count, 1) == 0)
+		dwarf_decl_line(variable, &declared);
 	for (ptrdiff_t at = 0; (at = dwarf_getlocations(&location, at, &base, &start, &end,
 							&operations, &count)) > 0;) {
-		if (start > call && start <= call + LONGEST_MOVE && count == 1 &&
-		    operations->atom == RESULT_REGISTER)
-			return true;
+		if (start <= call || start >= first || count != 1)
+			continue;
+		if ((uint64_t)declared == line ||
+		    (start <= call + LONGEST_MOVE && operations->atom == RESULT_REGISTER))
+			first = start;
 	}
-	return false;
+	return first;
 }
 
-const char *result_variable(struct module *module, uint64_t call)
+/* Where the scope's next call returns, with another result. */
+static Dwarf_Addr next_return(Dwarf_Die *scope, uint64_t call)
+{
+	Dwarf_Addr next = UINT64_MAX, address;
+	Dwarf_Attribute attribute;
+	Dwarf_Die child;
+
+	for (bool more = first_child(scope, &child); more; more = next_child(&child)) {
+		const int tag = dwarf_tag(&child);
+		const unsigned int name =
+			tag == DW_TAG_GNU_call_site ? DW_AT_low_pc : DW_AT_call_return_pc;
+
+		if (dwarf_formaddr(dwarf_attr(&child, name, &attribute), &address) != 0)
+			address = next_return(&child, call);
+		if (address > call + 1 && address < next)
+			next = address;
+	}
+	return next;
+}
+
+const char *result_variable(struct module *module, uint64_t call, uint64_t line)
 {
 	Dwarf_Die scopes[MOST_SCOPES], child;
+	const size_t depth = source_scopes(module, call, scopes, MOST_SCOPES);
+	Dwarf_Addr first = depth > 1 ? next_return(&scopes[1], call) : 0;
+	const char *name = NULL;
 
-	for (size_t i = source_scopes(module, call, scopes, MOST_SCOPES); i-- > 1;) {
-		for (int end = dwarf_child(&scopes[i], &child); !end;
-		     end = dwarf_siblingof(&child, &child)) {
-			if (dwarf_tag(&child) == DW_TAG_variable && takes_result(&child, call))
-				return dwarf_diename(&child);
+	for (size_t i = depth; i-- > 1;) {
+		for (bool more = first_child(&scopes[i], &child); more; more = next_child(&child)) {
+			const Dwarf_Addr start = takes_result_at(&child, call, line);
+
+			if (start < first) {
+				first = start;
+				name = dwarf_diename(&child);
+			}
 		}
 	}
-	return NULL;
+	return name;
 }
 
 void source_lines_free(struct module *module)
@@ -352,10 +388,11 @@ int open_debug_file(const struct module *module)
 	return -1;
 }
 
-const char *result_variable(struct module *module, uint64_t call)
+const char *result_variable(struct module *module, uint64_t call, uint64_t line)
 {
 	(void)module;
 	(void)call;
+	(void)line;
 	return NULL;
 }
 

@@ -21,7 +21,7 @@ struct source_line {
 size_t source_lines(struct module *module, uint64_t address,
 		    struct source_line lines[INLINE_DEPTH]);
 /* The local variable that gets the result of the call whose last byte is there, or NULL. */
-const char *result_variable(struct module *module, uint64_t call);
+const char *result_variable(struct module *module, uint64_t call, uint64_t line);
 /* The descriptor of a stripped module's separate debug file, or -1. */
 int open_debug_file(const struct module *module);
 void source_lines_free(struct module *module);

@@ -14,6 +14,7 @@
 
 #include "base/text.h"
 #include "message.h"
+#include "scopes.h"
 
 enum {
 	DEEPEST_NESTING = 8,
@@ -32,6 +33,14 @@ bool type_of(Dwarf_Die *entry, Dwarf_Die *type)
 
 	return dwarf_formref_die(dwarf_attr_integrate(entry, DW_AT_type, &attribute), type) &&
 	       dwarf_peel_type(type, type) == 0;
+}
+
+bool is_pointer(Dwarf_Die *type)
+{
+	const int tag = dwarf_tag(type);
+
+	return tag == DW_TAG_pointer_type || tag == DW_TAG_reference_type ||
+	       tag == DW_TAG_rvalue_reference_type;
 }
 
 bool is_structure(Dwarf_Die *type)

@@ -19,18 +19,9 @@ struct structures {
 	struct table by_entry, by_signature, texts;
 };
 
-static inline bool first_child(Dwarf_Die *parent, Dwarf_Die *child)
-{
-	return dwarf_child(parent, child) == 0;
-}
-
-static inline bool next_child(Dwarf_Die *child)
-{
-	return dwarf_siblingof(child, child) == 0;
-}
-
 /* The type that `entry` has or refers to, without typedefs and qualifiers. They may be the same. */
 bool type_of(Dwarf_Die *entry, Dwarf_Die *type);
+bool is_pointer(Dwarf_Die *type);
 bool is_structure(Dwarf_Die *type);
 
 /*
