@@ -6,7 +6,7 @@
 unset MAKEFLAGS MAKELEVEL MFLAGS MAKEOVERRIDES LD_LIBRARY_PATH LD_AUDIT PAPI_DIR
 MAKEFLAGS=-j$(nproc)
 scratch=$(mktemp -d)
-export MAKEFLAGS CCACHE_BASEDIR=$scratch
+export MAKEFLAGS
 cases=0
 trap 'chmod -R u+w "$scratch"; rm -rf "$scratch"; echo "1..$cases"' EXIT
 cd "$scratch" || exit
