@@ -17,7 +17,7 @@ the_demo_counts_in_a_fresh_clone() {
 	git clone "file://$EVFIT_SRCDIR" clone
 	clone/build-aux/papi-source unpack "$EVFIT_PAPI_SOURCE" papi-source
 	offline clone/bootstrap demo --prefix="$prefix" --with-papi=papi-source --enable-werror \
-		--with-papi-components=appio | tee demo
+		--with-papi-components=appio 2>&1 | tee demo
 	assert_triad "$(cat demo)"
 	assert_contains "$(cat demo)" "of the sampled time goes to table"
 	assert_equal "$(git -C clone status --short)" ""

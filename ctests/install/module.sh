@@ -14,7 +14,7 @@ load_module() {
 assert_on_our_papi() {
 	assert_equal "$(loaded "$1" libpapi)" "$(realpath "$papi/lib/libpapi.so")"
 	assert_equal "$(loaded "$1" libpfm)" "$(realpath "$papi/lib/libpfm.so")"
-	assert_triad "$("$1")"
+	assert_triad "$("$1" 2>&1)"
 }
 
 the_module_puts_our_tools_first_until_it_is_unloaded() {

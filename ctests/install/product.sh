@@ -16,7 +16,7 @@ build_example() {
 # assert_triad OUTPUT: the triad stores to 32 MiB of fresh memory.
 assert_triad() {
 	assert_faults "$(awk '$1 == "page-faults" { print $2 }' <<<"$1")" $((32 * 2 ** 20 / page_size))
-	[[ $1 == *"  PAPI_TOT_CYC "* || $1 =~ "Not counting PAPI_TOT_CYC: "[[:graph:]] ]] ||
+	[[ $1 == *"  PAPI_TOT_CYC "* || $1 =~ "evfit: PAPI_TOT_CYC: "[[:graph:]] ]] ||
 		fail "neither cycles nor the reason in: $1"
 }
 
@@ -28,7 +28,7 @@ the_tools_count() {
 the_c_example_counts() {
 	build_example triad
 	assert_equal "$(loaded ./triad libpapi)" "$(realpath "$papi/lib/libpapi.so")"
-	assert_triad "$(./triad)"
+	assert_triad "$(./triad 2>&1)"
 }
 
 the_openmp_example_counts() {
@@ -56,7 +56,7 @@ the_mpi_example_counts() {
 
 libpapi_a_holds_all_that_it_needs() {
 	$CC -static -I"$papi/include" "$examples/triad.c" "$papi/lib/libpapi.a" -pthread -ldl -lrt -o static
-	assert_triad "$(./static)"
+	assert_triad "$(./static 2>&1)"
 }
 
 pkg_config_links_libevfit() {

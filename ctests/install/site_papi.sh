@@ -31,5 +31,5 @@ the_sites_shared_library_counts() {
 	$CC -I"$site/include" -Iprefix/include prefix/share/doc/evfit/examples/triad.c \
 		-L"$site/lib" -Lprefix/lib -Wl,-rpath,"$site/lib:$PWD/prefix/lib" -lpapi -levfit -o site-triad
 	assert_equal "$(loaded site-triad libpfm)" "$(realpath "$site/lib/libpfm.so")"
-	assert_triad "$(./site-triad)"
+	assert_triad "$(./site-triad 2>&1)"
 }

@@ -14,7 +14,7 @@ enum {
 	WANTED = sizeof(wanted) / sizeof(wanted[0])
 };
 
-/* Adds what can be counted together here, and says why the first one to be refused was. */
+/* Adds what can be counted together here. evfit says on standard error why the rest cannot. */
 static int add_events(int set, const char *added[])
 {
 	int count = 0;
@@ -22,8 +22,6 @@ static int add_events(int set, const char *added[])
 	for (int i = 0; i < WANTED; i++) {
 		if (PAPI_add_named_event(set, wanted[i]) == PAPI_OK)
 			added[count++] = wanted[i];
-		else if (count == i)
-			printf("Not counting %s: %s\n\n", wanted[i], evfit_last_error());
 	}
 	return count;
 }
