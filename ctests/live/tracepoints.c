@@ -55,6 +55,31 @@ static void a_kernel_tracepoint_counts_in_the_default_domain(void)
 	assert_between(value, 40, 500);
 }
 
+// One hit adds a whole time slice, so it can bring more samples than the kernel allows in a tick.
+static void a_throttled_tracepoint_stops_no_count(void)
+{
+	const char *runtime = "sched:sched_stat_runtime";
+	long long values[2];
+	int64_t time;
+
+	require(access(TRACEFS "/events/sched/sched_stat_runtime/id", R_OK) == 0,
+		"no readable scheduler tracepoints");
+
+	int set = set_of("page-faults", runtime);
+
+	assert_ok(PAPI_overflow(set, code_of(runtime), 100, 0, log_overflow));
+	assert_ok(PAPI_start(set));
+	time = thread_cpu_ns();
+	for (int i = 0; i < 20; i++) {
+		touch_pages(500);
+		thread_cpu_ns(); // makes the scheduler account for the time
+	}
+	time = thread_cpu_ns() - time;
+	assert_ok(PAPI_stop(set, values));
+	assert_true(values[0] >= 10000);
+	assert_true(values[1] > time / 2);
+}
+
 static void an_unreadable_tracefs_is_named(void)
 {
 	require(access(TRACEFS "/events/sched/sched_switch/id", R_OK) != 0,
@@ -78,6 +103,7 @@ static void start_up_does_not_scan_tracepoints(void)
 static const struct test_case cases[] = {
 	TEST(system_calls_are_counted_exactly, AS_ROOT, .prepare = mount_tracefs),
 	TEST(a_kernel_tracepoint_counts_in_the_default_domain, AS_ROOT, .prepare = mount_tracefs),
+	TEST(a_throttled_tracepoint_stops_no_count, AS_ROOT, .prepare = mount_tracefs),
 	TEST(an_unreadable_tracefs_is_named, AS_USER, .prepare = mount_tracefs),
 	TEST(start_up_does_not_scan_tracepoints, AS_ROOT, .prepare = mount_tracefs),
 };

@@ -158,6 +158,18 @@ static void a_sampled_event_has_a_group_of_its_own(void)
 	assert_weights(set, SIM_CYCLES, SIM_INSTRUCTIONS, SIM_BRANCHES);
 }
 
+/* From Linux 6.16, only the leader is told of throttling. */
+static void a_helper_writes_to_the_sampled_events_ring(void)
+{
+	int set;
+
+	on_machine("sapphire-rapids");
+	set = set_of("cpu/mem-loads,ldlat=30/pp");
+	assert_ok(PAPI_overflow(set, code_of("cpu/mem-loads,ldlat=30/pp"), 100000000, 0,
+				ignore_overflow));
+	assert_log(held("config=0x8203 group=-1") == 1 && logged("request=SET_OUTPUT") == 1);
+}
+
 static void a_users_group_takes_its_turns_together(void)
 {
 	static const char *const names[] = { "r1", "r2", "r3", "r4", "r5" };
@@ -232,6 +244,7 @@ static const struct test_case cases[] = {
 		"page-faults cycles:pinned", .refusal = PAPI_ECNFLCT, .weights = { 1 }),
 	TEST(the_watchdog_holds_the_sixth_of_an_attached_set, AS_CALLER),
 	TEST(powers_watchdog_takes_no_counter, AS_CALLER),
+	TEST(a_helper_writes_to_the_sampled_events_ring, AS_CALLER),
 	TEST(a_sampled_event_has_a_group_of_its_own, AS_CALLER),
 	TEST(a_users_group_takes_its_turns_together, AS_CALLER),
 	TEST(each_interval_has_its_own_scale, AS_CALLER),

@@ -235,6 +235,25 @@ static void a_throttled_count_is_refused_until_the_next_reset(void)
 	assert_done(tally_check(tally, resets));
 }
 
+static void a_throttle_counts_before_its_record_is_drained(void)
+{
+	static struct perf_event_mmap_page page;
+	static _Alignas(8) const struct perf_event_header records[8] = {
+		[0] = { PERF_RECORD_SAMPLE, 0, 16 }, [2] = { PERF_RECORD_THROTTLE, 0, 32 }
+	};
+
+	make_tally(1);
+	tally->sampling.period = 1000;
+	counters[0].ring = (struct ring){ .page = &page,
+					  .data = (const void *)records,
+					  .size = sizeof(records) };
+	page.data_head = 16;
+	assert_done(tally_check(tally, resets));
+	page.data_head = 48;
+	assert_refused(tally_check(tally, resets), EVFIT_ENOTCOUNTED, "throttled");
+	assert_int_equal(counters[0].ring.tail, 0);
+}
+
 static const struct test_case cases[] = {
 	TEST(scaling_neither_rounds_the_ratio_nor_overflows, AS_CALLER),
 	TEST(a_whole_ratio_scales_exactly, AS_CALLER),
@@ -247,6 +266,7 @@ static const struct test_case cases[] = {
 	TEST(the_first_turn_makes_up_for_the_time_before_it, AS_CALLER),
 	TEST(a_long_interval_owes_nothing_for_a_warm_up, AS_CALLER),
 	TEST(a_package_that_never_ran_is_not_left_out, AS_CALLER),
+	TEST(a_throttle_counts_before_its_record_is_drained, AS_CALLER),
 	TEST(a_throttled_count_is_refused_until_the_next_reset, AS_CALLER),
 	TEST(totals_never_fall, AS_CALLER),
 	TEST(intervals_shorter_than_a_turn_add_up, AS_CALLER),

@@ -20,6 +20,12 @@ bool fit_is_clock(const struct fit *fit)
 		fit->attr.config == PERF_COUNT_SW_TASK_CLOCK);
 }
 
+/* A tracepoint's hit may count for many, and so bring more samples than the kernel allows. */
+bool fit_may_be_throttled(const struct fit *fit)
+{
+	return !fit_is_software(fit) || fit_is_clock(fit) || fit->attr.type == PERF_TYPE_TRACEPOINT;
+}
+
 bool fit_served_by(const struct fit *fit, enum pmu_kind kind)
 {
 	return fit->pmu && fit->pmu->kind == kind;

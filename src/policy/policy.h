@@ -64,6 +64,8 @@ bool fit_is_software(const struct fit *fit);
 bool fit_is_raw(const struct fit *fit);
 bool fit_may_need_pmc4(const struct fit *fit);
 bool fit_is_clock(const struct fit *fit);
+/* Whether the kernel may stop it, and from Linux 6.16 its whole group, if it is sampled. */
+bool fit_may_be_throttled(const struct fit *fit);
 bool fit_served_by(const struct fit *fit, enum pmu_kind kind);
 
 typedef void remark_visitor(const char *rule, const char *reason, void *argument);

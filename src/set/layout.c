@@ -119,15 +119,16 @@ static int choose_scaling(struct layout *layout, struct tally *tally)
 }
 
 /*
- * IBS and cpum_sf count a period at a time, and IBS in every mode whatever the domain. A clock
- * stops while its samples are throttled. So a plain counter beside such a sampler gives the value.
+ * IBS and cpum_sf count a period at a time, and IBS in every mode whatever the domain. A clock or
+ * tracepoint stops while its samples are throttled. So a plain counter gives the value.
  */
 static int count_apart(struct layout *layout, struct request request, uint32_t tag,
 		       struct tally *tally)
 {
 	const struct fit *fit = &tally->counters[0]->fit;
+	const bool stops = request.sampled && fit_is_software(fit) && fit_may_be_throttled(fit);
 
-	if (fit->pmu == request.pmu && !(request.sampled && fit_is_clock(fit)))
+	if (fit->pmu == request.pmu && !stops)
 		return EVFIT_OK;
 	tally->sampler = tally->counters[0];
 	request.sampled = false;

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* Sampled events: their rings, the signal that announces a record, and the drain. */
+#include <errno.h>
+#include <sys/ioctl.h>
+
+#include "base/error.h"
 #include "base/process.h"
 #include "base/sized.h"
 #include "set/set.h"
@@ -51,6 +55,17 @@ static int open_pacer(struct layout *layout, struct tally *tally)
 				  : status;
 }
 
+/* From Linux 6.16 only the leader is told of throttling, and a helper has no ring of its own. */
+static int share_ring_with_leader(const struct counter *counter)
+{
+	const int leader = counter->group->members[0]->fd;
+
+	if (!counter->group->key.pmu || leader == counter->fd ||
+	    ioctl(leader, PERF_EVENT_IOC_SET_OUTPUT, counter->fd) == 0)
+		return EVFIT_OK;
+	return refuse_errno(errno, "sharing the ring with the group's leader");
+}
+
 int overflow_arm(struct layout *layout, struct tally *tally)
 {
 	const bool batched = tally->sampling.delivery == EVFIT_DELIVER_BATCHED;
@@ -66,6 +81,8 @@ int overflow_arm(struct layout *layout, struct tally *tally)
 
 		status = ring_map(&counter->ring, counter->fd,
 				  paced ? BATCH_RING_PAGES : EACH_RING_PAGES);
+		if (status == EVFIT_OK)
+			status = share_ring_with_leader(counter);
 		if (status == EVFIT_OK && !paced)
 			status = ring_signal_overflows(counter->fd, tally->sampling.signal);
 	}

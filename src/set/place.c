@@ -12,15 +12,10 @@ static bool is_slots_event(const struct fit *fit)
 	       pmu_has(fit->pmu, "events/slots");
 }
 
-/* From Linux 6.16, throttling an event's samples stops the counts of its whole group. */
-static bool may_be_throttled(const struct request *request, const struct fit *fit)
-{
-	return request->sampled && (!fit_is_software(fit) || fit_is_clock(fit));
-}
-
 static bool must_stand_alone(const struct request *request, const struct fit *fit)
 {
-	return fit->attr.pinned || fit->attr.exclusive || may_be_throttled(request, fit) ||
+	return fit->attr.pinned || fit->attr.exclusive ||
+	       (request->sampled && fit_may_be_throttled(fit)) ||
 	       !(fit->attr.read_format & PERF_FORMAT_GROUP) || fit->substitute != SUBSTITUTE_NONE ||
 	       fit_served_by(fit, PMU_IBS) || fit_served_by(fit, PMU_CPUM_SF);
 }

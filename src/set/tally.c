@@ -104,6 +104,28 @@ static int64_t level_of(const struct tally *tally)
 	return sum;
 }
 
+static bool holds_throttle_record(struct ring ring)
+{
+	const struct perf_event_header *record;
+	uint64_t header;
+
+	ring_begin(&ring);
+	while ((record = ring_next(&ring, &header, sizeof(header))))
+		if (record->type == PERF_RECORD_THROTTLE)
+			return true;
+	return false;
+}
+
+/* The record may still wait in a ring, as it does while a profile's batch fills. */
+static bool was_throttled(const struct tally *tally, uint32_t reset)
+{
+	bool throttled = tally->throttled && tally->throttled_reset == reset;
+
+	for (size_t i = 0; tally->sampling.period && i < tally->count; i++)
+		throttled = throttled || holds_throttle_record(tally->counters[i]->ring);
+	return throttled;
+}
+
 int tally_check(const struct tally *tally, uint32_t reset)
 {
 	const uint64_t starved = time_starved(tally, AT_RESET);
@@ -118,7 +140,7 @@ int tally_check(const struct tally *tally, uint32_t reset)
 			EVFIT_ENOTCOUNTED, "stop the other user of the PMU, or use fewer events",
 			"it was not counted: it has missed all its turns on the counters, which "
 			"another user of the PMU holds");
-	if (tally->throttled && tally->throttled_reset == reset && !tally->sampler)
+	if (!tally->sampler && was_throttled(tally, reset))
 		return evfit_refuse(
 			EVFIT_ENOTCOUNTED,
 			"choose a longer period, or raise sysctl "
