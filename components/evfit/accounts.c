@@ -108,7 +108,7 @@ void accounts_close(struct control *control)
 
 int evfit_papi_explain(int event_set, int event_code, struct evfit_decision **decision)
 {
-	const EventSetInfo_t *found = find_event_set(event_set);
+	const EventSetInfo_t *found = _papi_hwi_lookup_EventSet(event_set);
 	const struct control *control;
 	int index;
 

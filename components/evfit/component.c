@@ -6,20 +6,6 @@
 
 #include "base/process.h"
 
-EventSetInfo_t *find_event_set(int handle)
-{
-	return _papi_hwi_system_info.global_eventset_map.totalSlots > handle
-		       ? _papi_hwi_lookup_EventSet(handle)
-		       : NULL;
-}
-
-void free_abandoned_set(EventSetInfo_t *event_set)
-{
-	event_set->CmpIdx = -1;
-	event_set->CpuInfo = NULL;
-	_papi_hwi_free_EventSet(event_set);
-}
-
 int papi_code(int status)
 {
 	switch (status) {
@@ -84,8 +70,9 @@ struct evfit_options default_options(void)
 	};
 }
 
-/* PAPI's own locks do nothing before PAPI_thread_init, and stay held across a fork. */
-static pthread_mutex_t locks[] = { PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER };
+/* PAPI's own locks do nothing before PAPI_thread_init. */
+static pthread_mutex_t locks[] = { PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER,
+				   PTHREAD_MUTEX_INITIALIZER };
 
 void component_lock(enum component_lock lock)
 {
@@ -104,14 +91,20 @@ void component_unlock(enum component_lock lock)
 
 static void lock_all(void)
 {
+	component_lock(LISTING_LOCK);
 	component_lock(NAMES_LOCK);
+	_papi_hwd_lock(INTERNAL_LOCK);
+	_papi_hwd_lock(THREADS_LOCK);
 	component_lock(SETS_LOCK);
 }
 
 static void unlock_all(void)
 {
 	component_unlock(SETS_LOCK);
+	_papi_hwd_unlock(THREADS_LOCK);
+	_papi_hwd_unlock(INTERNAL_LOCK);
 	component_unlock(NAMES_LOCK);
+	component_unlock(LISTING_LOCK);
 }
 
 __attribute__((constructor)) static void watch_forks(void)

@@ -21,11 +21,6 @@ EVFIT_API extern papi_vector_t _evfit_vector;
 #define CPU_COMPONENT 0
 #define MEMORY_COMPONENT (_evfit_vector.cmp_info.CmpIdx)
 
-/* NULL for a handle that is none. */
-EventSetInfo_t *find_event_set(int handle);
-/* For a set whose thread is gone from core's books, so that core must not call back about it. */
-void free_abandoned_set(EventSetInfo_t *event_set);
-
 /* PAPI's standard code for a result of libevfit. */
 int papi_code(int status);
 
@@ -37,9 +32,10 @@ struct evfit_options default_options(void);
 
 /*
  * Core calls the component under its INTERNAL_LOCK, and the table of names calls core, so the
- * order is: names, INTERNAL_LOCK, sets. A fork leaves both free.
+ * order is: listing, names, INTERNAL_LOCK, sets. A fork leaves them all free.
  */
 enum component_lock {
+	LISTING_LOCK,
 	NAMES_LOCK,
 	SETS_LOCK
 };

@@ -39,9 +39,6 @@ int control_adopt(EventSetInfo_t *event_set)
 	struct control *control = event_set->ctl_state;
 
 	control->event_set = event_set;
-	/* A cleanup drops our state, while core still calls the set multiplexed. */
-	if (!control->set && (event_set->state & PAPI_MULTIPLEXING))
-		control->options.flags |= EVFIT_MULTIPLEX;
 	return PAPI_OK;
 }
 
@@ -59,12 +56,13 @@ int control_open(struct control *control)
 	return EVFIT_OK;
 }
 
-static void close_control(struct control *control)
+int control_cleanup(hwd_control_state_t *state)
 {
+	struct control *control = state;
 	struct evfit_set *set = control->set;
 
 	if (!set)
-		return;
+		return PAPI_OK;
 	component_lock(SETS_LOCK);
 	accounts_close(control);
 	control->set = NULL; /* first, for the sake of a signal that is on its way */
@@ -77,23 +75,17 @@ static void close_control(struct control *control)
 	control->positions = NULL;
 	control->position_count = 0;
 	control->running = false;
-}
-
-int control_cleanup(hwd_control_state_t *state)
-{
-	close_control(state);
 	return PAPI_OK;
 }
 
-void controls_abandon(void)
+void controls_stop(void)
 {
-	for (struct control *control; (control = LIST_FIRST(&controls));) {
-		EventSetInfo_t *event_set = control->event_set;
-
-		close_control(control);
-		if (event_set)
-			free_abandoned_set(event_set);
-	}
+	component_lock(SETS_LOCK);
+	for (const struct control *control = LIST_FIRST(&controls); control;
+	     control = LIST_NEXT(control, others))
+		if (control->running)
+			evfit_set_stop_as_read(control->set);
+	component_unlock(SETS_LOCK);
 }
 
 /* Also at exit, since many programs neither stop their sets nor shut PAPI down. */

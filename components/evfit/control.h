@@ -62,8 +62,8 @@ int control_write(hwd_context_t *context, hwd_control_state_t *state, long long 
 
 /* Makes the libevfit set if there is none. */
 int control_open(struct control *control);
-/* Frees what core has dropped: other threads' sets at shutdown, the parent's after a fork. */
-void controls_abandon(void);
+/* Stops the sets that other threads still run at a shutdown. */
+void controls_stop(void);
 /* Puts every set in the run report, and writes the file. */
 void controls_publish(void);
 

@@ -118,12 +118,7 @@ static int look_up(const char *name, int *event_code)
 static int name_to_code(const char *name, int *event_code)
 {
 	char copy[EVFIT_NAME_MAX + 1];
-	ThreadInfo_t *thread;
-	/* Core writes to the thread's entry, even where a thread has none yet. */
-	const int result = _papi_hwi_lookup_or_create_thread(&thread, 0);
 
-	if (result != PAPI_OK)
-		return result;
 	if (!has_owner(name))
 		name = with_plain_prefix(name, copy);
 	if (has_owner(name) || _perf_event_vector.cmp_info.disabled)

@@ -2,6 +2,7 @@
 /* Start, stop, read and reset. All may be called from an overflow handler. */
 #include "accounts.h"
 #include "control.h"
+#include "core_threads.h"
 #include "overflow.h"
 #include "refusals.h"
 
@@ -10,8 +11,7 @@ _Static_assert(sizeof(long long) == sizeof(int64_t), "core reads libevfit's valu
 /* Core books a run with the thread that made the set, where no other thread's signal finds it. */
 static int require_own_thread(const EventSetInfo_t *event_set)
 {
-	if (!(event_set->state & PAPI_OVERFLOWING) ||
-	    event_set->master == _papi_hwi_lookup_thread(0))
+	if (!(event_set->state & PAPI_OVERFLOWING) || event_set->master == own_thread())
 		return EVFIT_OK;
 	return evfit_refuse(EVFIT_EINVALID, "create the set in the thread that starts it",
 			    "a set that overflows cannot be handed to another thread");

@@ -92,7 +92,6 @@ static int init_component(int index)
 	info->CmpIdx = index;
 	info->hardware_intr_sig = OVERFLOW_SIGNAL;
 	overflow_forget_signal();
-	controls_abandon();
 	accounts_init();
 	refusals_start();
 	evfit_forget_probes();
@@ -121,8 +120,8 @@ static int init_component(int index)
 static int shutdown_component(void)
 {
 	overflow_forget_signal();
-	controls_abandon();
 	controls_publish();
+	controls_stop();
 	presets_clear(true);
 	return PAPI_OK;
 }

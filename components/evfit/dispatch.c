@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "core_threads.h"
 #include "overflow.h"
 
 /* A callback that outlasts its period would never let the program run again. */
@@ -49,7 +50,7 @@ int overflow_stop_profiling(ThreadInfo_t *thread, EventSetInfo_t *event_set)
 /* A callback may stop its set, or even destroy it, so the set is looked up afresh each time. */
 static struct control *running_control(int component)
 {
-	const ThreadInfo_t *thread = _papi_hwi_lookup_thread(0);
+	const ThreadInfo_t *thread = own_thread();
 	const EventSetInfo_t *event_set = thread ? thread->running_eventset[component] : NULL;
 	struct control *control = event_set ? event_set->ctl_state : NULL;
 
@@ -121,7 +122,7 @@ static void deliver(_papi_hwi_context_t *context)
 /* Core keeps only the first component's handler for its timer, so serve every set that polls. */
 static void poll_in_software(_papi_hwi_context_t *context)
 {
-	ThreadInfo_t *thread = _papi_hwi_lookup_thread(0);
+	ThreadInfo_t *thread = own_thread();
 
 	for (int component = 0; thread && component < papi_num_components; component++) {
 		const EventSetInfo_t *event_set = thread->running_eventset[component];

@@ -85,8 +85,7 @@ static int enumerate(unsigned int *code, int modifier)
 
 	if (!native)
 		return entry ? PAPI_ENOMEM : PAPI_ENOEVNT;
-	if (entry->qualifier_text && !native->qualifier_text)
-		native->qualifier_text = strdup(entry->qualifier_text);
+	native->qualifier_text = entry->qualifier_text;
 	*code = native->code;
 	_papi_hwi_set_papi_event_string(native->name); /* or core makes a second code for it */
 	return PAPI_OK;

@@ -153,7 +153,7 @@ static struct native *next_qualifier(struct native *native)
 	return native->next_qualifier;
 }
 
-int names_enumerate(unsigned int *code, int modifier)
+static int enumerate(unsigned int *code, int modifier)
 {
 	struct native *native = native_of(*code);
 	const int status = modifier == PAPI_NTV_ENUM_UMASKS ? PAPI_OK : make_listing();
@@ -173,6 +173,16 @@ int names_enumerate(unsigned int *code, int modifier)
 	*code = native->code;
 	_papi_hwi_set_papi_event_string(native->name); /* or core makes a second code for it */
 	return PAPI_OK;
+}
+
+int names_enumerate(unsigned int *code, int modifier)
+{
+	int result;
+
+	component_lock(LISTING_LOCK);
+	result = enumerate(code, modifier);
+	component_unlock(LISTING_LOCK);
+	return result;
 }
 
 static void print_remarks(FILE *out, const struct evfit_remark *remark)

@@ -15,7 +15,7 @@ struct native {
 	struct native *next_listed;
 	struct native *next_qualifier;
 	bool knows_qualifiers;
-	char *qualifier_text; /* the description, if this was listed as a qualifier */
+	const char *qualifier_text; /* the description, if this was listed as a qualifier */
 };
 
 /* Finds or makes the entry, and tells core of it. NULL, with a refusal, when out of memory. */

@@ -5,7 +5,7 @@
 
 static int find_control(int handle, const struct control **control)
 {
-	const EventSetInfo_t *found = find_event_set(handle);
+	const EventSetInfo_t *found = _papi_hwi_lookup_EventSet(handle);
 
 	if (!found)
 		return PAPI_ENOEVST;

@@ -165,7 +165,30 @@ static void starting_survives_any_failure(void)
 	fail_each_call_of(arm_and_run_another_set, start, expect_running_and_overflowing);
 }
 
+static void a_first_add_survives_any_failed_allocation(void)
+{
+	bool reached = true;
+
+	open_raw_page_faults();
+	init_papi();
+	resolve_minor_faults();
+	for (int nth = 1; reached; nth++) {
+		set = PAPI_NULL;
+		assert_ok(PAPI_create_eventset(&set));
+		fail_nth_call(CALL_ALLOCATE, nth);
+
+		const int code = add_by_code();
+
+		reached = stop_failing();
+		if (code != PAPI_OK)
+			assert_ok(add_by_code());
+		assert_counts_faults(set);
+		destroy_set(set);
+	}
+}
+
 static const struct test_case cases[] = {
+	TEST(a_first_add_survives_any_failed_allocation, AS_CALLER),
 	TEST(adding_a_code_survives_any_failure, AS_BOTH),
 	TEST(adding_a_new_name_survives_any_failure, AS_BOTH),
 	TEST(adding_a_formula_survives_any_failure, AS_BOTH),

@@ -21,11 +21,8 @@ static void expect_own_faults(int set, size_t pages)
 	assert_between(values[0], pages, pages + 40 + STRAY_FAULTS);
 }
 
-// PAPI's core crashes on a lookup by a thread that it has not met, so the thread registers.
 static void resolve(void)
 {
-	assert_ok(PAPI_register_thread());
-
 	int code = code_of("perf::PAGE-FAULTS:u");
 	int earlier = atomic_exchange(&agreed_code, code);
 
@@ -42,29 +39,18 @@ static void threads_that_resolve_one_name_get_one_code(void)
 	}
 }
 
-// PAPI's core guards its lists of threads and sets with spin locks, on which a crowd can waste
-// minutes of a busy machine. So threads take turns there, and meet only in the component.
-static pthread_mutex_t core_turn = PTHREAD_MUTEX_INITIALIZER;
 static pthread_barrier_t all_have_sets;
 
 static void count_in_a_crowd(const char *first, const char *second)
 {
-	pthread_mutex_lock(&core_turn);
+	const int set = empty_set();
 
-	int set = empty_set();
-
-	pthread_mutex_unlock(&core_turn);
 	pthread_barrier_wait(&all_have_sets);
-
 	assert_ok(PAPI_add_named_event(set, first));
 	assert_ok(PAPI_add_named_event(set, second));
 	expect_own_faults(set, 10 + (size_t)(set % 2) * 100);
-	assert_ok(PAPI_cleanup_eventset(set));
-
-	pthread_mutex_lock(&core_turn);
-	assert_ok(PAPI_destroy_eventset(&set));
+	destroy_set(set);
 	assert_ok(PAPI_unregister_thread());
-	pthread_mutex_unlock(&core_turn);
 }
 
 static void run_a_crowd(void (*body)(void))

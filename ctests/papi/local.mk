@@ -1,10 +1,11 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # The patches to PAPI's core, and PAPI's own tests.
 
-check_PROGRAMS += ctests/papi/patches
-TESTS += ctests/papi/patches ctests/papi/stale_patch.sh
+check_PROGRAMS += ctests/papi/patches ctests/papi/races
+TESTS += ctests/papi/patches ctests/papi/races ctests/papi/stale_patch.sh
 EXTRA_DIST += ctests/papi/stale_patch.sh
 ctests_papi_patches_LDADD = $(filter-out $(PAPI_LIBS),$(live_libs)) $(PAPI_LIBS:.so=.a) -ldl -lrt
+ctests_papi_races_LDADD = $(live_libs)
 $(PAPI_LIBS:.so=.a): $(PAPI_LIBS)
 	@:
 

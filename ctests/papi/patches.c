@@ -21,18 +21,13 @@ static void adds_that_core_refuses_are_explained(void)
 	assert_contains(evfit_last_error(), "has this event already");
 }
 
-static void look_up_unregistered(void)
-{
-	assert_int_equal(code_of("PERF::PAGE-FAULTS"), code_of("perf::PAGE-FAULTS"));
-}
-
 static void names_are_looked_up_safely(void)
 {
 	static char long_name[3 * BUFSIZ];
 	int code;
 
-	init_papi_threads();
-	run_threads(1, look_up_unregistered);
+	init_papi();
+	assert_int_equal(code_of("PERF::PAGE-FAULTS"), code_of("perf::PAGE-FAULTS"));
 	memset(long_name, 'x', sizeof(long_name) - 1);
 	assert_papi(PAPI_event_name_to_code(long_name, &code), PAPI_EINVAL);
 	assert_papi(PAPI_event_name_to_code("nonesuch", &code), PAPI_ENOEVNT);
@@ -44,6 +39,18 @@ static void presets_take_modifiers(void)
 	use_software_presets();
 	assert_counts_faults(set_of("PAPI_TOT_INS", "PAPI_L1_DCM:u"));
 	assert_papi(PAPI_query_named_event("PAPI_TOT_INS:nonesuch"), PAPI_EINVAL);
+}
+
+static void a_lookup_leaves_strtok_alone(void)
+{
+	char list[] = "PAPI_TOT_INS,PAPI_L1_DCM:u,PAPI_TOT_CYC";
+	int count = 0;
+
+	use_software_presets();
+	init_papi();
+	for (const char *name = strtok(list, ","); name; name = strtok(NULL, ","))
+		count += PAPI_query_named_event(name) == PAPI_OK;
+	assert_int_equal(count, 3);
 }
 
 // As the cuda component leaves its table where there is no GPU.
@@ -272,12 +279,21 @@ static void threads_initialise_and_shut_down_at_once(void)
 	}
 }
 
+static void the_length_of_a_turn_cannot_be_set(void)
+{
+	PAPI_option_t option = { .multiplex.ns = 1000000 };
+
+	init_papi();
+	assert_papi(PAPI_set_opt(PAPI_DEF_MPX_NS, &option), PAPI_ENOSUPP);
+}
+
 static const struct test_case cases[] = {
 	TEST(adds_that_core_refuses_are_explained, AS_CALLER),
 	TEST(a_refused_add_is_printed_and_a_query_is_not, AS_CALLER),
 	TEST(a_set_that_cannot_be_read_still_stops, AS_CALLER),
 	TEST(names_are_looked_up_safely, AS_CALLER),
 	TEST(presets_take_modifiers, AS_CALLER),
+	TEST(a_lookup_leaves_strtok_alone, AS_CALLER),
 	TEST(qualifiers_of_other_presets_are_checked, AS_CALLER),
 	TEST(preset_codes_survive_a_shutdown, AS_CALLER),
 	TEST(removing_an_event_leaves_the_others_right, AS_CALLER),
@@ -287,6 +303,7 @@ static const struct test_case cases[] = {
 	TEST(enumeration_starts_with_no_event_known, AS_CALLER),
 	TEST(components_start_at_their_first_use, AS_CALLER),
 	TEST(threads_initialise_and_shut_down_at_once, AS_CALLER),
+	TEST(the_length_of_a_turn_cannot_be_set, AS_CALLER),
 };
 
 LIVE_MAIN(cases)
