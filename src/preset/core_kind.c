@@ -43,6 +43,7 @@ static const struct model arm_models[] = {
 	{ { 0xd0c }, { "neoverse-n1" }, { 0 } },
 	{ { NEOVERSE_N2 }, { "neoverse-n2", "neoverse-v2", "neoverse" }, { 0 } },
 	{ { 0xd40 }, { "neoverse-v1", "neoverse" }, { 0 } },
+	{ { 0xd8e }, { "neoverse-n3" }, { 0 } },
 	{ { 0xd4f }, { "neoverse-v2", "neoverse" }, { 0 } },
 };
 

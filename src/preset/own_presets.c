@@ -164,6 +164,13 @@ const char preset_corrections[] =
 	COUNTS_OPERATIONS("PAPI_FDV_INS")
 	COUNTS_OPERATIONS("PAPI_FSQ_INS")
 
+	/* V2's rows would leave out the instruction side, which has events of its own here. */
+	"CPU,neoverse-n3\n"
+	"PRESET,PAPI_L2_TCA,DERIVED_ADD,r16,r27\n"
+	"PRESET,PAPI_L2_TCR,DERIVED_ADD,r50,r27\n"
+	"PRESET,PAPI_L2_TCM,DERIVED_ADD,r17,r28\n"
+	"PRESET,PAPI_L2_TCH,DERIVED_SUB,PAPI_L2_TCA,PAPI_L2_TCM\n"
+
 	/* PAPI's table leaves it out on purpose, and the generic event is the same. */
 	"CPU,a64fx\n"
 	UNAVAILABLE("PAPI_L1_DCA", "Fujitsu has withdrawn this preset's definition",
