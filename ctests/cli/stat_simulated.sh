@@ -89,6 +89,9 @@ check 'counts that contradict each other give no share' says '<not counted> +% +
 	says 'contradict' and never_says '[0-9,]{3}\.[0-9]+ %'
 on zen4 stat -M summary true
 check 'a run of a few ticks has no clock rate' says '<not counted> +GHz +ghz' and says 'half a second'
+on 'zen4 user=root' stat -a -M summary true
+check 'nor have whole CPUs, whose clocks run while they are idle' says '<not counted> +GHz +ghz' and \
+	says '<not counted> +cpus_utilized' and says 'while it is idle'
 on alder-lake stat -M ipc true
 check 'each core type has its own' says '1\.50 +ipc \(cpu_core\)' and says '1\.50 +ipc \(cpu_atom\)'
 on skylake stat -M ipc,energy true

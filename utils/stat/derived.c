@@ -53,24 +53,30 @@ static double user_seconds(const struct results *results)
 	return mean * (double)results->user_seconds.samples >= LEAST_USER_SECONDS ? mean : NAN;
 }
 
-static struct evfit_metric_value evaluate(const struct results *results, size_t scope,
+static double clock_seconds(const struct results *results, size_t scope)
+{
+	const struct cell *row = results_row(results, scope);
+
+	for (size_t i = 0; i < results->counters->count; i++)
+		if (is_clock(&results->counters->list[i]) && !isnan(cell_count(&row[i])))
+			return cell_count(&row[i]) / 1e9;
+	return NAN;
+}
+
+static struct evfit_metric_value evaluate(const struct results *results, double cpu_seconds,
 					  const char *formula,
 					  const struct evfit_metric_count *counts, size_t count)
 {
-	const struct cell *row = results_row(results, scope);
 	struct evfit_metric_value result = { .value = NAN };
-	struct evfit_metric_inputs inputs = {
+	const struct evfit_metric_inputs inputs = {
 		.size = sizeof(inputs),
 		.counts = counts,
 		.count = count,
 		.seconds = mean_value(&results->seconds),
-		.cpu_seconds = NAN,
+		.cpu_seconds = cpu_seconds,
 		.user_seconds = user_seconds(results),
 	};
 
-	for (size_t i = 0; i < results->counters->count && isnan(inputs.cpu_seconds); i++)
-		if (is_clock(&results->counters->list[i]))
-			inputs.cpu_seconds = cell_count(&row[i]) / 1e9;
 	evfit_metric_evaluate(formula, &inputs, &result);
 	return result;
 }
@@ -159,8 +165,9 @@ struct ratio ratio_beside(const struct results *results, size_t scope, size_t in
 			{ "count", count, false },
 			{ "base", base_count(results, scope, counter, rule->bases), false },
 		};
-		const double value =
-			evaluate(results, scope, rule->formula, counts, ARRAY_SIZE(counts)).value;
+		const double value = evaluate(results, clock_seconds(results, scope), rule->formula,
+					      counts, ARRAY_SIZE(counts))
+					     .value;
 
 		if (isfinite(value))
 			return ratio_of(rule, value);
@@ -174,14 +181,16 @@ const struct evfit_metric *metric_at(const struct results *results, size_t index
 					  : NULL;
 }
 
+static bool counts_whole_cpus(const struct results *results)
+{
+	return results->targets->count && results->targets->list[0].kind == TARGET_CPU;
+}
+
 /* One rank's operations over the memory traffic of them all, say, would mislead. */
 static bool takes_only_socket_counts(const struct results *results,
 				     const struct evfit_metric *metric)
 {
-	const struct targets *targets = results->targets;
-
-	return metric->whole_socket && job_has_other_ranks() &&
-	       !(targets->count && targets->list[0].kind == TARGET_CPU);
+	return metric->whole_socket && job_has_other_ranks() && !counts_whole_cpus(results);
 }
 
 const char *why_no_value(const struct results *results, const struct evfit_metric *metric)
@@ -191,6 +200,9 @@ const char *why_no_value(const struct results *results, const struct evfit_metri
 	if (takes_only_socket_counts(results, metric))
 		return "it needs the counts of all the ranks on this node; evfit run -M and evfit "
 		       "report add them up";
+	if (strstr(metric->formula, "cpu_seconds") && counts_whole_cpus(results))
+		return "it needs the CPU time, and a whole CPU's clock also runs while it is idle; "
+		       "count a command, or use -p";
 	if (strstr(metric->formula, "user_seconds") && !results->user_seconds.samples)
 		return "it needs the time in user mode, which is known only for a whole command";
 	if (strstr(metric->formula, "user_seconds") && isnan(user_seconds(results)))
@@ -206,6 +218,7 @@ struct evfit_metric_value metric_value(const struct results *results, size_t sco
 	const struct counters *counters = results->counters;
 	const struct cell *row = results_row(results, scope);
 	const bool only_sockets = takes_only_socket_counts(results, metric);
+	const double cpu_seconds = counts_whole_cpus(results) ? NAN : clock_seconds(results, scope);
 	struct evfit_metric_count *counts = must(calloc(counters->count, sizeof(*counts)));
 	struct evfit_metric_value result = { .value = NAN };
 	size_t count = 0;
@@ -219,7 +232,7 @@ struct evfit_metric_value metric_value(const struct results *results, size_t sco
 								       row[i].estimated };
 	}
 	if (metric->formula)
-		result = evaluate(results, scope, metric->formula, counts, count);
+		result = evaluate(results, cpu_seconds, metric->formula, counts, count);
 	free(counts);
 	return result;
 }
