@@ -9,6 +9,7 @@
 
 #include "base/array.h"
 #include "base/rank.h"
+#include "core_hooks.h"
 #include "event/event_list.h"
 
 #define DEFAULT_EVENT "PAPI_TOT_CYC"
@@ -133,7 +134,8 @@ static int add_through_papi(struct high_level_event *event)
 static int add_event(struct high_level_event *event, const char *name)
 {
 	const char *prefix_end = strstr(name, ":::");
-	const int result = PAPI_event_name_to_code(name, &event->code);
+	/* A query prints nothing, and explain_refusal() will. */
+	const int result = evfit_hook_name_to_query(name, &event->code);
 
 	if (result != PAPI_OK)
 		return result;
@@ -214,17 +216,21 @@ static void choose(char *name, const char *label)
 		chosen->value_count = (size_t)event.index + 1;
 }
 
-/* Blanks between two names separate them, as they do for many tools. */
-static void separate_at_blanks(char *list)
+static bool is_between_names(const char *c)
+{
+	return isblank((unsigned char)*c) && (isalnum((unsigned char)c[-1]) || c[-1] == '/') &&
+	       isalpha((unsigned char)c[strspn(c, " \t")]);
+}
+
+/* Semicolons, and blanks between two names, separate them as they do for many tools. */
+static void unify_separators(char *list)
 {
 	bool in_slashes = false;
 
 	for (char *c = list; *c; c++) {
 		if (*c == '/')
 			in_slashes = !in_slashes;
-		else if (c > list && !in_slashes && isblank((unsigned char)*c) &&
-			 (isalnum((unsigned char)c[-1]) || c[-1] == '/') &&
-			 isalpha((unsigned char)c[strspn(c, " \t")]))
+		else if (!in_slashes && (*c == ';' || (c > list && is_between_names(c))))
 			*c = ',';
 	}
 }
@@ -238,7 +244,7 @@ static bool choose_listed(const char *setting)
 	bool named;
 
 	if (copy) {
-		separate_at_blanks(copy);
+		unify_separators(copy);
 		problem = event_list_add(&list, copy);
 	}
 	if (problem)

@@ -28,13 +28,15 @@ check 'each call is written, with its parent' exits 0 and never_says . and wrote
 	(.cycles | tonumber) > 0 and (.real_time_nsec | tonumber) > 0)'
 with $' page-faults ,\r\n minor-faults\r' nested
 check 'blanks and line ends are no part of a name' never_says . and counts '["page-faults", "minor-faults"]'
-with 'page-faults minor-faults=delta page-faults' nested
-check 'blanks separate names too' never_says . and counts '["page-faults", "minor-faults"]'
+with 'page-faults minor-faults=delta ; page-faults' nested
+check 'blanks and semicolons separate names too' never_says . and counts '["page-faults", "minor-faults"]'
 with 'software/config=2,config1=0/,software/config=5,name=minor/' nested
 check 'commas within slashes do not' never_says . and counts '["software/config=2,config1=0/", "minor"]'
 with page-faults,nonesuch,minor-faults:nonesuch nested
 check 'each event that is left out has its cause and fix' exits 0 and counts '["page-faults"]' and \
 	says 'not counting .*nonesuch.*Fix: ' and says 'not counting minor-faults:nonesuch.*Fix: '
+with page-faults,context-switches:u nested
+check 'once' test "$(grep -c context-switches:u err)" = 1
 with nonesuch nested
 check 'so has what takes their place' exits 0 and says 'in the place of PAPI_EVENTS|their time only' and \
 	wrote '(calls | length) == 12'
