@@ -451,12 +451,19 @@ struct evfit_metric_result {
 	double value;
 };
 
+enum evfit_measured {
+	EVFIT_MEASURED_PROGRAM,
+	EVFIT_MEASURED_REGION,
+	EVFIT_MEASURED_TEAM_REGION,
+};
+
 /*
  * Writes one sentence that names the largest top-down bound among the results, of one core type,
  * and the next command to run on `command`, such as "./app". False if they hold no top-down metric.
  */
 EVFIT_API bool evfit_metric_advice(const struct evfit_metric_result *results, size_t count,
-				   const char *command, char *text, size_t size);
+				   const char *command, enum evfit_measured measured, char *text,
+				   size_t size);
 
 /*
  * Regions: named stretches of a program, whose calls, time and counts add up in each thread. They

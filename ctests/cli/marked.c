@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // marked papi|evfit SCENE [NUMBER]: a program with regions, whose page faults are known.
 #include <evfit.h>
+#include <fcntl.h>
 #include <papi.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -177,6 +179,59 @@ static void crowded(void)
 	require(end("busy") == EVFIT_ENOTCOUNTED, "the end did not say that a count is missing");
 }
 
+static void *touch_briefly(void *unused)
+{
+	touch_in("start", 0);
+	sim_change("running", 0);
+	begin("shared");
+	fault_in(10);
+	end("shared");
+	return unused;
+}
+
+// On the simulator, a helper thread is so short in the region that its events get no turn.
+static void missed_turn(void)
+{
+	pthread_t thread;
+
+	touch_in("shared", 20000);
+	require(pthread_create(&thread, NULL, touch_briefly, NULL) == 0, "no thread");
+	pthread_join(thread, NULL);
+}
+
+static struct rusage own_usage(void)
+{
+	struct rusage usage;
+
+	getrusage(RUSAGE_THREAD, &usage);
+	return usage;
+}
+
+static double seconds_of(struct timeval time)
+{
+	return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+}
+
+// Short calls between stretches in the kernel, and one long call.
+static void modes(void)
+{
+	const int zeroes = open("/dev/zero", O_RDONLY);
+	static char buffer[1 << 20];
+
+	for (const double start = seconds_of(own_usage().ru_stime);
+	     seconds_of(own_usage().ru_stime) < start + 0.05;) {
+		touch_in("short", 0);
+		require(read(zeroes, buffer, sizeof(buffer)) > 0, "no zeroes");
+	}
+	touch_in("short", 0);
+	begin("long");
+	for (const double start = seconds_of(own_usage().ru_utime);
+	     seconds_of(own_usage().ru_utime) < start + 0.31;)
+		for (volatile int i = 0; i < 1000000; i++)
+			continue;
+	end("long");
+}
+
 // PAPI's own calls between the regions.
 static void mixed_apis(void)
 {
@@ -209,7 +264,7 @@ int main(int argc, char **argv)
 		{ "nested", nested },	{ "openmp", openmp },	      { "threads", short_threads },
 		{ "fork", forking },	{ "mismatched", mismatched }, { "deep", deep },
 		{ "names", odd_names }, { "calls", many_calls },      { "mixed", mixed_apis },
-		{ "crowded", crowded },
+		{ "crowded", crowded }, { "missed", missed_turn },    { "modes", modes },
 	};
 
 	require(argc >= 3, "usage: marked papi|evfit SCENE [NUMBER]");

@@ -58,12 +58,24 @@ for api in evfit papi; do
 	check "$api: a region that every thread opens is not counted twice" shows \
 		'faults("outer/inside") | (.sum | pages(10000)) and (.max | pages(4000))'
 done
+measure --team -M cpus_utilized ./marked evfit openmp
+report --by thread
+check "a member of the team has the region's time, and so its rates" shows \
+	'region("around") | .seconds as $seconds | [.parts[] | select(.tid) |
+	.seconds == $seconds and metric("cpus_utilized") > 0] == [true, true, true, true]'
 measure --team -e page-faults ./marked evfit threads
 check 'threads that come and go within a region are in its sum' shows \
 	'faults("spawn") | (.sum | pages(4000)) and .max == null'
 measure -e page-faults -M cpus_utilized ./marked evfit threads
 check 'threads that have ended keep their counts, and those in turn their time' shows \
 	'(faults("task").sum | pages(4000)) and (region("task") | .threads == 4 and metric("cpus_utilized") < 1.1)'
+run "$EVFIT" report r
+check 'the table tells of threads that a region missed, even if they have ended' prints -- --team
+
+echo 'METRIC,user_share,user_seconds / cpu_seconds' >metrics.csv
+EVFIT_METRICS_FILE=metrics.csv measure -M user_share ./marked evfit modes
+check 'short calls amid system time have no user time, and a long one has' holds \
+	'[.run_reports[0].regions.threads[0].regions[].user_nanoseconds] | .[0] == null and .[1] >= 3e8'
 
 for api in evfit papi; do
 	PAPI_EVENTS=page-faults measure -e page-faults ./marked $api fork

@@ -34,6 +34,17 @@ measure_on sapphire-rapids -M topdown ./marked evfit nested
 check 'each region has advice' shows 'all(.regions[]; .advice | test("largest bound .* run `evfit"))'
 shown
 check 'and the table one sentence' test "$(grep -c '^In .*, where most time goes, ' out)" = 1
+measure_on sapphire-rapids -M topdown --team ./marked evfit nested
+check 'whose command measures regions in the same way' shows \
+	'region("setup").advice | endswith("`evfit run -M branch --report results --team -- ./marked`.")'
+measure_on alder-lake -M memory_bound ./marked evfit nested
+shown
+check 'a metric that one core type lacks is refused for that type' prints 'No memory_bound on cpu_atom: '
+
+measure_on zen4 -M topdown ./marked evfit missed
+check 'a thread that is too short in a region for a turn does not cost the region its metrics' shows \
+	'.run_reports[0].regions.threads[1].regions[1].counts[0] == null and (region("shared") |
+	.threads == 2 and .metrics[0].estimated and (metric("backend_bound") | near(50; 1)))'
 
 measure_on 'zen3 running=50' -M ipc -e r1,r2,r3,r4,r5,r6,r7 ./marked evfit nested
 check 'events that do not fit beside the metrics take turns, and each region is scaled' shows \
@@ -46,6 +57,12 @@ measure_on zen3 -e cycles,page-faults ./marked evfit crowded
 check 'an event that never ran has no number, and the others have theirs' shows \
 	'(region("busy") | event("cycles").sum == null) and (faults("busy").sum | pages(1000)) and
 	(region("free") | event("cycles").sum / 2000 | round | pages(1000))'
+
+measure_on 'sapphire-rapids paranoid=0' -M memory taskset -c 0 ./marked evfit openmp
+taskset -c 0 true 2>/dev/null || skip 'the tests may not run on CPU 0'
+check "one thread's operations are not set against the traffic of all" shows \
+	'(region("around") | metric("memory_bandwidth") > 0 and metric("arithmetic_intensity") == null) and
+	(region("outer/inside") | metric("arithmetic_intensity") > 0)'
 
 # The simulated memory controllers count all the faults on the host's CPU 0.
 for local_rank in OMPI_COMM_WORLD_LOCAL_RANK:1 UNKNOWN_LAUNCHER:3; do

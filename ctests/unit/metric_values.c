@@ -76,7 +76,10 @@ static const char *advice(const struct evfit_metric_result *results)
 
 	while (results[count].name)
 		count++;
-	return evfit_metric_advice(results, count, "./app", text, sizeof(text)) ? text : "none";
+	if (!evfit_metric_advice(results, count, "./app", EVFIT_MEASURED_PROGRAM, text,
+				 sizeof(text)))
+		return "none";
+	return text;
 }
 
 static void advice_names_the_largest_bound_and_its_part(void)

@@ -6,39 +6,40 @@
 #include "base/text.h"
 #include "evfit_private.h"
 
-#define FIND_THE_DATA "to find the data that it waits for", "evfit mem -o samples"
-#define SEE_CODE_MISSES "to see whether its code misses the caches", "evfit stat -M cache,tlb"
-#define SEE_BRANCHES "to see how often it mispredicts", "evfit stat -M branch"
-#define SEE_VECTORS "to see how well it uses the vector units", "evfit stat -M flops"
+#define FIND_THE_DATA "to find the data that it waits for", NULL
+#define SEE_CODE_MISSES "to see whether its code misses the caches", "cache,tlb"
+#define SEE_BRANCHES "to see how often it mispredicts", "branch"
+#define SEE_VECTORS "to see how well it uses the vector units", "flops"
 
 /* clang-format off */
 static const struct bound {
 	const char *metric;
 	const char *parent;
 	const char *words;
-	const char *purpose, *command;
+	const char *purpose;
+	const char *next_metrics; /* NULL if the next step is to sample memory */
 	bool is_cpi;
 } bounds[] = {
 	{ "frontend_bound", NULL, "the front end", SEE_CODE_MISSES, false },
 	{ "fetch_latency", "frontend_bound", "fetch latency", SEE_CODE_MISSES, false },
 	{ "fetch_bandwidth", "frontend_bound", "fetch bandwidth",
-	  "to see how often it branches", "evfit stat -M branch", false },
+	  "to see how often it branches", "branch", false },
 	{ "bad_speculation", NULL, "bad speculation", SEE_BRANCHES, false },
 	{ "branch_mispredicts", "bad_speculation", "mispredicted branches", SEE_BRANCHES, false },
 	{ "machine_clears", "bad_speculation", "pipeline restarts",
-	  "to look for lines that threads share", "evfit mem -o samples", false },
+	  "to look for lines that threads share", NULL, false },
 	{ "backend_bound", NULL, "the back end", FIND_THE_DATA, false },
 	{ "memory_bound", "backend_bound", "memory", FIND_THE_DATA, false },
 	{ "core_bound", "backend_bound", "execution units", SEE_VECTORS, false },
 	{ "smt_contention", NULL, "the core's other thread",
-	  "to see its own bounds with that thread idle", "evfit stat -M topdown", false },
+	  "to see its own bounds with that thread idle", "topdown", false },
 	{ "dispatch_stall_cpi", NULL, "dispatch", SEE_CODE_MISSES, true },
 	{ "issue_stall_cpi", NULL, "issue", SEE_VECTORS, true },
 	{ "execution_stall_cpi", NULL, "execution", FIND_THE_DATA, true },
 	{ "completion_stall_cpi", NULL, "completion", SEE_VECTORS, true },
 	{ "finite_cpi", NULL, "cache and TLB misses", FIND_THE_DATA, true },
 	{ "est_cpi", NULL, "the work itself", "to see how many instructions it takes",
-	  "evfit stat", true },
+	  "cpi -e instructions", true },
 };
 /* clang-format on */
 
@@ -92,8 +93,21 @@ static void describe(struct results results, const struct bound *bound, char *te
 		text_append(text, size, "%s (%.0f%% of the slots)", bound->words, value);
 }
 
+static void append_next_command(const struct bound *bound, enum evfit_measured measured, char *text,
+				size_t size)
+{
+	if (!bound->next_metrics)
+		text_append(text, size, "evfit mem -o samples");
+	else if (measured == EVFIT_MEASURED_PROGRAM)
+		text_append(text, size, "evfit stat -M %s", bound->next_metrics);
+	else
+		text_append(text, size, "evfit run -M %s --report results", bound->next_metrics);
+	if (measured == EVFIT_MEASURED_TEAM_REGION)
+		text_append(text, size, " --team");
+}
+
 bool evfit_metric_advice(const struct evfit_metric_result *results, size_t count,
-			 const char *command, char *text, size_t size)
+			 const char *command, enum evfit_measured measured, char *text, size_t size)
 {
 	const struct results all = { results, count };
 	const double retiring = value_of(all, "retiring");
@@ -115,7 +129,8 @@ bool evfit_metric_advice(const struct evfit_metric_result *results, size_t count
 		describe(all, part, text, size);
 		bound = part;
 	}
-	text_append(text, size, "; %s, run `%s -- %s`.", bound->purpose, bound->command,
-		    command ? command : "COMMAND");
+	text_append(text, size, "; %s, run `", bound->purpose);
+	append_next_command(bound, measured, text, size);
+	text_append(text, size, " -- %s`.", command ? command : "COMMAND");
 	return true;
 }

@@ -20,8 +20,11 @@
 			"retiring_share * EXE_ACTIVITY.2_PORTS_UTIL + "               \
 			"EXE_ACTIVITY.BOUND_ON_STORES)")
 
-#define NOT_ON_E_CORES(name, what) \
-	LACKING(name, "this E-core has no event that counts " what, "run on a P-core, with taskset")
+#define LACKING_ON_E_CORES(name, what, use)                         \
+	LACKING(name, "this E-core has no event that counts " what, \
+		"keep the program on P-cores with taskset, and use their " use)
+#define NOT_ON_E_CORES(name, what) LACKING_ON_E_CORES(name, what, "figure")
+#define NO_OPERATIONS(name) LACKING_ON_E_CORES(name, "floating-point operations", "flops")
 
 /* clang-format off */
 const struct table intel_tables[] = {
@@ -189,9 +192,9 @@ const struct table intel_tables[] = {
 	TABLE("gracemont",
 		CORE("TOPDOWN_RETIRING.ALL", "event=0xc2"),
 		FORMULA("slots", "5 * cycles"),
-		NOT_ON_E_CORES("operations", "floating-point operations"),
-		NOT_ON_E_CORES("dp_operations", "floating-point operations"),
-		NOT_ON_E_CORES("sp_operations", "floating-point operations")),
+		NO_OPERATIONS("operations"),
+		NO_OPERATIONS("dp_operations"),
+		NO_OPERATIONS("sp_operations")),
 
 	TABLE("crestmont",
 		CORE("TOPDOWN_RETIRING.ALL", "event=0x72"),

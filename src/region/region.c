@@ -103,9 +103,15 @@ static int reported(const char *name, int status)
 	return status;
 }
 
-static int refuse_no_name(void)
+/* The calling thread, or NULL with a refusal. */
+static inline struct thread *caller_with(const char *name)
 {
-	return evfit_refuse(EVFIT_EINVALID, "give a name", "the region's name is NULL");
+	struct thread *thread = this_thread();
+
+	if (!thread || name)
+		return thread;
+	evfit_refuse(EVFIT_EINVALID, "give a name", "the region's name is NULL");
+	return NULL;
 }
 
 static int take_reading(struct thread *thread, struct region *region, enum edge edge)
@@ -124,15 +130,13 @@ static int take_reading(struct thread *thread, struct region *region, enum edge 
 
 int evfit_region_begin(const char *name)
 {
-	struct thread *thread = this_thread();
+	struct thread *thread = caller_with(name);
 	struct region *const *found;
 	struct region *region;
 	int status;
 
 	if (!thread)
-		return EVFIT_ENOMEM;
-	if (!name)
-		return refuse_no_name();
+		return evfit_last_refusal()->status;
 	if (thread->innermost->depth == DEPTH_MAX) {
 		thread->too_deep++;
 		return reported(name,
@@ -195,14 +199,12 @@ static int refuse_inherited(void)
 
 int evfit_region_read(const char *name, int64_t *values, size_t count)
 {
-	struct thread *thread = this_thread();
+	struct thread *thread = caller_with(name);
 	struct region *region;
 	int status;
 
 	if (!thread)
-		return EVFIT_ENOMEM;
-	if (!name)
-		return refuse_no_name();
+		return evfit_last_refusal()->status;
 	region = find_open(thread, name);
 	if (!region)
 		return refuse_not_open(name);
@@ -225,9 +227,12 @@ static void add_call(const struct thread *thread, struct region *region)
 				region->begun[reading_offset(event)];
 	if (thread->threads > region->threads)
 		region->threads = thread->threads;
-	if (region->calls++ == 0 && region->rows)
+	if (region->calls++ == 0 && region->rows) {
 		region->first_begin = region->begun[READING_NANOSECONDS];
+		region->first_system_time = region->begun[READING_SYSTEM_NANOSECONDS];
+	}
 	region->last_end = thread->now[READING_NANOSECONDS];
+	region->last_system_time = thread->now[READING_SYSTEM_NANOSECONDS];
 }
 
 /* An inner region whose end was passed over, as by an early return, must not stay open for good. */
@@ -245,14 +250,12 @@ static void close_up_to(struct thread *thread, struct region *region)
 
 int evfit_region_end_read(const char *name, int64_t *values, size_t count)
 {
-	struct thread *thread = this_thread();
+	struct thread *thread = caller_with(name);
 	struct region *region;
 	int status = EVFIT_OK;
 
 	if (!thread)
-		return EVFIT_ENOMEM;
-	if (!name)
-		return refuse_no_name();
+		return evfit_last_refusal()->status;
 	if (thread->too_deep > 0) {
 		thread->too_deep--;
 		return refuse_not_open(name);

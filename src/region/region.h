@@ -24,6 +24,7 @@ struct region {
 	size_t threads; /* the most that a call covered */
 
 	int64_t first_begin, last_end; /* they tell threads that ran together from those in turn */
+	int64_t first_system_time, last_system_time; /* the thread's, at those two moments */
 
 	size_t rows;	/* readings in each of these */
 	int64_t *begun; /* at the beginning of the open call */

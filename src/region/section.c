@@ -2,13 +2,14 @@
 /* The regions' part of the run report. */
 #include "region/section.h"
 
-#include <sys/stat.h>
-
 #include "base/process.h"
 #include "base/rank.h"
 #include "decision/render.h"
 #include "region/team.h"
 #include "region/thread.h"
+
+#define LONGEST_TICK_NS 10000000
+#define USER_TIME_TOLERANCE 0.05
 
 static void print_event(struct json *json, const struct planned_event *event)
 {
@@ -73,6 +74,28 @@ static void print_count(struct json *json, const struct region *region, size_t e
 				       0.5L));
 }
 
+static bool is_known(const struct thread *thread, const struct region *region, size_t event,
+		     size_t row)
+{
+	return !(region->lost & event_bit(event)) && was_read(thread, &plan.events[event], row);
+}
+
+/* They let the report make up for a thread whose short stay fell between an event's turns. */
+static void print_times_enabled(struct json *json, const struct thread *thread,
+				const struct region *region, size_t row)
+{
+	const int64_t *total = region->total + row * reading_width();
+
+	json_open(json, "time_enabled", '[');
+	for (size_t event = 0; event < plan.event_count; event++) {
+		if (is_per_thread(&plan.events[event]) && is_known(thread, region, event, row))
+			json_integer(json, NULL, total[reading_offset(event) + EVENT_ENABLED]);
+		else
+			json_null(json, NULL);
+	}
+	json_close(json, ']');
+}
+
 static void print_row(struct json *json, const struct thread *thread, const struct region *region,
 		      size_t row, bool scaled)
 {
@@ -80,11 +103,10 @@ static void print_row(struct json *json, const struct thread *thread, const stru
 
 	json_open(json, "counts", '[');
 	for (size_t event = 0; event < plan.event_count; event++) {
-		if ((region->lost & event_bit(event)) ||
-		    !was_read(thread, &plan.events[event], row))
-			json_null(json, NULL);
-		else
+		if (is_known(thread, region, event, row))
 			print_count(json, region, event, total);
+		else
+			json_null(json, NULL);
 	}
 	json_close(json, ']');
 	json_open(json, "estimated", '[');
@@ -92,6 +114,8 @@ static void print_row(struct json *json, const struct thread *thread, const stru
 		if (scaled || took_turns(event, total))
 			json_unsigned(json, NULL, event);
 	json_close(json, ']');
+	if (plan_is_multiplexed())
+		print_times_enabled(json, thread, region, row);
 }
 
 static bool has_counts(const int64_t *total)
@@ -122,6 +146,20 @@ static void print_team(struct json *json, const struct thread *thread, const str
 	json_close(json, ']');
 }
 
+/*
+ * The kernel splits CPU time by its last few ticks, so a short call takes on the system time of
+ * the code around it. The error is at most a tick for each call, and at most all that system time.
+ */
+static bool knows_user_time(const struct region *region)
+{
+	const double tolerated =
+		USER_TIME_TOLERANCE * (double)region->total[READING_USER_NANOSECONDS];
+
+	return plan.user_time &&
+	       ((double)region->calls * LONGEST_TICK_NS <= tolerated ||
+		(double)(region->last_system_time - region->first_system_time) <= tolerated);
+}
+
 static void print_region(struct json *json, const struct thread *thread,
 			 const struct region *region, bool scaled)
 {
@@ -138,7 +176,7 @@ static void print_region(struct json *json, const struct thread *thread,
 		json_integer(json, "nanoseconds", region->total[READING_NANOSECONDS]);
 		json_integer(json, "first_begin", region->first_begin);
 		json_integer(json, "last_end", region->last_end);
-		if (plan.user_time)
+		if (knows_user_time(region))
 			json_integer(json, "user_nanoseconds",
 				     region->total[READING_USER_NANOSECONDS]);
 		print_row(json, thread, region, 0, scaled);
@@ -154,19 +192,17 @@ static void print_thread(struct json *json, struct thread *thread)
 
 	json_open(json, NULL, '{');
 	json_integer(json, "tid", thread->id);
+	if (thread->is_main) {
+		const struct cpu_times times = thread_cpu_times(thread);
+
+		json_integer(json, "cpu_nanoseconds", times.own);
+		json_integer(json, "others_cpu_nanoseconds", times.others);
+	}
 	json_open(json, "regions", '[');
 	for (const struct region *region = thread->root.next; region; region = region->next)
 		print_region(json, thread, region, scaled);
 	json_close(json, ']');
 	json_close(json, '}');
-}
-
-/* A directory has a link for each directory in it, and two more. */
-static size_t count_live_threads(void)
-{
-	struct stat tasks;
-
-	return stat("/proc/self/task", &tasks) == 0 && tasks.st_nlink > 2 ? tasks.st_nlink - 2 : 1;
 }
 
 void print_regions(struct json *json)
@@ -176,7 +212,6 @@ void print_regions(struct json *json)
 	if (!lock_soon(&region_lock))
 		return;
 	json_open(json, "regions", '{');
-	json_unsigned(json, "live_threads", count_live_threads());
 	json_open(json, "events", '[');
 	for (size_t i = 0; i < plan.event_count; i++)
 		print_event(json, &plan.events[i]);

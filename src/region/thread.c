@@ -78,6 +78,35 @@ static void forget_parent(void)
 	evfit_report_start();
 }
 
+static int64_t nanoseconds_on(clockid_t clock)
+{
+	struct timespec time = { 0, 0 };
+
+	clock_gettime(clock, &time);
+	return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
+}
+
+static int64_t nanoseconds_of(struct timeval time)
+{
+	return time.tv_sec * INT64_C(1000000000) + time.tv_usec * 1000;
+}
+
+static struct cpu_times read_cpu_times(const struct thread *thread)
+{
+	const int64_t own = nanoseconds_on(thread->cpu_clock);
+
+	return (struct cpu_times){ own, nanoseconds_on(CLOCK_PROCESS_CPUTIME_ID) - own };
+}
+
+struct cpu_times thread_cpu_times(const struct thread *thread)
+{
+	const struct cpu_times now = read_cpu_times(thread);
+	const int64_t others = now.others - thread->at_first_region.others;
+
+	/* The two clocks are read a moment apart. */
+	return (struct cpu_times){ now.own - thread->at_first_region.own, others > 0 ? others : 0 };
+}
+
 static struct thread *new_thread(void)
 {
 	struct thread *thread = calloc(1, sizeof(*thread));
@@ -108,6 +137,8 @@ __attribute__((noinline)) static struct thread *join(void)
 		current->generation = process_generation;
 		current->id = (pid_t)syscall(SYS_gettid);
 		current->is_main = current->id == getpid();
+		if (current->is_main && !pthread_getcpuclockid(pthread_self(), &current->cpu_clock))
+			current->at_first_region = read_cpu_times(current);
 		current->rows = current->threads = 1;
 		current->scaled = false;
 		current->next = NULL;
@@ -232,9 +263,10 @@ static int read_others(struct thread *thread)
 			     event->name);
 		thread->gaps = gaps_of_both(thread->gaps, (struct gaps){ true, event_bit(i) });
 	}
-	if (plan.user_time && getrusage(RUSAGE_THREAD, &usage) == 0)
-		thread->now[READING_USER_NANOSECONDS] =
-			usage.ru_utime.tv_sec * INT64_C(1000000000) + usage.ru_utime.tv_usec * 1000;
+	if (plan.user_time && getrusage(RUSAGE_THREAD, &usage) == 0) {
+		thread->now[READING_USER_NANOSECONDS] = nanoseconds_of(usage.ru_utime);
+		thread->now[READING_SYSTEM_NANOSECONDS] = nanoseconds_of(usage.ru_stime);
+	}
 	return status;
 }
 
@@ -242,7 +274,6 @@ static int read_others(struct thread *thread)
 int thread_read(struct thread *thread, enum edge edge)
 {
 	int status = thread->counting ? EVFIT_OK : start_counting(thread);
-	struct timespec time;
 
 	thread->gaps = (struct gaps){ .any = false };
 	if (status == EVFIT_OK && edge == AT_BEGIN)
@@ -250,8 +281,7 @@ int thread_read(struct thread *thread, enum edge edge)
 	if (status == EVFIT_OK)
 		status = plan.team ? read_team(thread, edge)
 				   : source_read(&thread->own, thread->now);
-	clock_gettime(CLOCK_MONOTONIC, &time);
-	thread->now[READING_NANOSECONDS] = time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
+	thread->now[READING_NANOSECONDS] = nanoseconds_on(CLOCK_MONOTONIC);
 	if (status == EVFIT_OK && edge == AT_END)
 		status = read_others(thread);
 	thread->gaps =

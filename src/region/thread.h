@@ -6,6 +6,12 @@
 #include "region/reading.h"
 #include "region/region.h"
 
+/* In nanoseconds. */
+struct cpu_times {
+	int64_t own;
+	int64_t others; /* of all other threads of the process */
+};
+
 struct thread {
 	struct region *innermost; /* &root if none is open */
 	uint32_t generation;	  /* of the process that it belongs to */
@@ -25,6 +31,8 @@ struct thread {
 
 	pid_t id;
 	bool is_main;
+	clockid_t cpu_clock;
+	struct cpu_times at_first_region;
 	struct region root;
 	struct region *last_made;
 	size_t region_count;
@@ -47,5 +55,7 @@ void thread_pause(struct thread *thread);
  */
 struct thread *first_thread(void);
 bool thread_was_scaled(struct thread *thread);
+/* For the main thread only: since its first region began. */
+struct cpu_times thread_cpu_times(const struct thread *thread);
 
 #endif

@@ -288,7 +288,8 @@ static void advise(struct output *output, const struct results *results, const c
 			(struct evfit_metric_result){ metric->name,
 						      metric_value(results, 0, metric).value };
 	}
-	if (evfit_metric_advice(values, count, command, text, sizeof(text))) {
+	if (evfit_metric_advice(values, count, command, EVFIT_MEASURED_PROGRAM, text,
+				sizeof(text))) {
 		const int column =
 			fprintf(output->file, "\n %s%s", model->core_type ? model->core_type : "",
 				model->core_type ? ": " : "");

@@ -326,6 +326,16 @@ static void print_events(struct view *view)
 	}
 }
 
+/* With its core type, where another type has the metric. The caller frees it. */
+static char *refused_name(const struct region_table *table, const struct region_metric *metric)
+{
+	for (size_t i = 0; i < table->metrics.count; i++)
+		if (table->metrics.items[i].name == metric->name &&
+		    *table->metrics.items[i].formula)
+			return format_text("%s on %s", metric->name, metric->core_type);
+	return format_text("%s", metric->name);
+}
+
 /* Metrics that are refused for one cause are named together. */
 static void note_refusals(struct grid *grid, const struct region_table *table)
 {
@@ -336,37 +346,38 @@ static void note_refusals(struct grid *grid, const struct region_table *table)
 		const void *const name_key[] = { metrics[i].cause, metrics[i].name };
 		size_t *place;
 		bool added;
-		char *sentence;
+		char *name;
 
 		table_get(&seen, name_key, sizeof(name_key), 0, &added);
 		if (*metrics[i].formula || !added)
 			continue;
+		name = refused_name(table, &metrics[i]);
 		place = table_get(&seen, name_key, sizeof(name_key[0]), sizeof(*place), &added);
 		if (added || *place >= grid->sentences.count) {
 			*place = grid->sentences.count;
-			*APPEND(&grid->sentences) =
-				format_text("No %s: %s. Fix: %s.", metrics[i].name,
-					    metrics[i].cause, metrics[i].fix);
-			continue;
+			*APPEND(&grid->sentences) = format_text("No %s: %s. Fix: %s.", name,
+								metrics[i].cause, metrics[i].fix);
+		} else {
+			char *sentence = grid->sentences.items[*place];
+			const size_t end = strcspn(sentence, ":");
+
+			grid->sentences.items[*place] =
+				format_text("%.*s, %s%s", (int)end, sentence, name, sentence + end);
+			free(sentence);
 		}
-		sentence = grid->sentences.items[*place];
-		grid->sentences.items[*place] =
-			format_text("%.*s, %s%s", (int)strcspn(sentence, ":"), sentence,
-				    metrics[i].name, sentence + strcspn(sentence, ":"));
-		free(sentence);
+		free(name);
 	}
 	table_free(&seen);
 }
 
 static void note_threads(struct grid *grid, const struct region_table *table)
 {
-	bool only_main = false, mixed = false;
+	bool misses_threads = false, mixed = false;
 
 	for (size_t i = 0; i < table->regions.count; i++) {
 		const struct timed_region *region = table->regions.items[i];
 
-		only_main |= region->summary.only_main && !region->summary.team &&
-			     region->summary.threads;
+		misses_threads |= region->summary.misses_threads;
 		mixed |= region->summary.mixed;
 		if (region->summary.mixed_part > 0 && !region->summary.mixed)
 			*APPEND(&grid->sentences) =
@@ -381,12 +392,10 @@ static void note_threads(struct grid *grid, const struct region_table *table)
 					    region->path, region->unfinished,
 					    region->unfinished == 1 ? "" : "s");
 	}
-	if (only_main && table->most_live_threads > 1)
-		*APPEND(&grid->sentences) =
-			format_text("A process had %zu threads, and some regions cover only its "
-				    "main thread. To "
-				    "count the others there too, use 'evfit run --team'.",
-				    table->most_live_threads);
+	if (misses_threads)
+		*APPEND(&grid->sentences) = format_text(
+			"Some regions cover only the main thread, though other threads ran. To "
+			"count those there too, use 'evfit run --team'.");
 	if (mixed)
 		*APPEND(&grid->sentences) = format_text("'Whole team' means that threads started "
 							"within the region. The sums include "
@@ -406,8 +415,8 @@ static void print_notes(struct view *view)
 	if (view->has_gaps)
 		*APPEND(&grid.sentences) = format_text(
 			"A - stands where there is no right number: an event was not counted, a "
-			"divisor is 0, the counts contradict each other, or the region is too "
-			"short for the metric.");
+			"divisor is 0, the counts contradict each other, the calls are too short "
+			"for the metric, or it needs the counts of every thread and rank.");
 	for (size_t i = 0; i < view->table->notes.count; i++)
 		*APPEND(&grid.sentences) = format_text("%s", view->table->notes.items[i]);
 	if (grid.sentences.count == 0)

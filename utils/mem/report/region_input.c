@@ -29,7 +29,7 @@ struct input {
 	struct region_tables *tables;
 	struct table *texts;
 	struct region_table *table;
-	const struct region_process *process;
+	struct region_process *process;
 };
 
 struct namesake {
@@ -225,29 +225,41 @@ static struct thread_share *share_of(struct input *input, struct timed_region *r
 
 	if (!added)
 		return share;
-	*share = (struct thread_share){ .process = input->process,
-					.tid = tid,
-					.mixed = tid == 0,
-					.first_begin = INT64_MAX,
-					.counts = must(calloc(events + 1, sizeof(double))),
-					.estimated = must(calloc(events + 1, sizeof(bool))) };
+	*share =
+		(struct thread_share){ .process = input->process,
+				       .tid = tid,
+				       .mixed = tid == 0,
+				       .first_begin = INT64_MAX,
+				       .counts = must(calloc(events + 1, sizeof(*share->counts))) };
 	*APPEND(&region->shares) = share;
 	return share;
+}
+
+static void add_count(struct thread_count *sum, const json_t *count, const json_t *time_enabled)
+{
+	const double enabled = real_or(time_enabled, 0);
+
+	sum->enabled += enabled;
+	if (enabled > 0 && !json_is_number(count))
+		sum->missed += enabled;
+	else
+		sum->count += real_or(count, NAN);
 }
 
 static void add_counts(const struct input *input, struct thread_share *share, const json_t *row)
 {
 	const json_t *counts = json_object_get(row, "counts");
+	const json_t *times = json_object_get(row, "time_enabled");
 	const json_t *estimated = json_object_get(row, "estimated");
 	const size_t events = input->table->events.count;
 
 	for (size_t i = 0; i < events; i++)
-		share->counts[i] += real_or(json_array_get(counts, i), NAN);
+		add_count(&share->counts[i], json_array_get(counts, i), json_array_get(times, i));
 	for (size_t i = 0; i < json_array_size(estimated); i++) {
 		const size_t event = (size_t)json_integer_value(json_array_get(estimated, i));
 
 		if (event < events)
-			share->estimated[event] = true;
+			share->counts[event].estimated = true;
 	}
 	share->user_seconds += real_or(json_object_get(row, "user_nanoseconds"), NAN) / 1e9;
 }
@@ -265,10 +277,14 @@ static void add_team(struct input *input, struct timed_region *region, struct th
 		const json_t *row = json_array_get(team, i);
 		const int64_t tid = number_of(row, "tid");
 
-		if (!*shared)
-			add_counts(input, share_of(input, region, tid), row);
-		else if (tid == 0)
+		if (!*shared) {
+			struct thread_share *member = share_of(input, region, tid);
+
+			member->opener = opener;
+			add_counts(input, member, row);
+		} else if (tid == 0) {
 			add_counts(input, opener, NULL); /* a part of its own counts is in there */
+		}
 	}
 }
 
@@ -323,12 +339,15 @@ static void add_shares(struct input *input, const json_t *thread, struct timed_r
 /* The main thread's regions are placed first, and counted last, when the workers' are known. */
 static void add_threads(struct input *input, const json_t *threads)
 {
+	struct region_process *process = input->process;
 	const json_t *main_thread = NULL;
 	struct timed_region **main_places;
 
 	for (size_t i = 0; i < json_array_size(threads) && !main_thread; i++)
-		if (number_of(json_array_get(threads, i), "tid") == input->process->pid)
+		if (number_of(json_array_get(threads, i), "tid") == process->pid)
 			main_thread = json_array_get(threads, i);
+	process->main_seconds = (double)number_of(main_thread, "cpu_nanoseconds") / 1e9;
+	process->others_seconds = (double)number_of(main_thread, "others_cpu_nanoseconds") / 1e9;
 	main_places = place_regions(input, main_thread);
 	for (size_t i = 0; i < json_array_size(threads); i++) {
 		const json_t *thread = json_array_get(threads, i);
@@ -343,7 +362,6 @@ void regions_add_document(struct region_tables *tables, struct table *texts, con
 {
 	const json_t *section = json_object_get(document, "regions");
 	const json_t *threads = json_object_get(section, "threads");
-	const size_t live_threads = (size_t)number_of(section, "live_threads");
 	struct input input = { .tables = tables, .texts = texts };
 	struct region_process *process;
 
@@ -352,12 +370,11 @@ void regions_add_document(struct region_tables *tables, struct table *texts, con
 	find_table(&input, text_of(texts, document, "command"), section);
 	process = look_up(&input, PROCESS, input.table, NULL, (int64_t)input.table->processes++,
 			  sizeof(*process), NULL);
-	*process = (struct region_process){ text_of(texts, document, "host"), -1,
-					    number_of(document, "pid") };
+	*process = (struct region_process){ .host = text_of(texts, document, "host"),
+					    .rank = -1,
+					    .pid = number_of(document, "pid") };
 	if (json_is_integer(json_object_get(document, "rank")))
 		process->rank = number_of(document, "rank");
-	if (live_threads > input.table->most_live_threads)
-		input.table->most_live_threads = live_threads;
 	input.process = process;
 	add_threads(&input, threads);
 }

@@ -13,6 +13,8 @@
 #define CPU_TIME_EVENT "task-clock"
 /* With more of a count from threads that were not told apart, the rest says little of balance. */
 #define MOST_MIXED 0.5
+#define NEGLIGIBLE_WORK 0.05
+#define LEAST_WORK_SECONDS 0.001
 
 /* Some of a region's shares, in order of host and process. */
 struct shares {
@@ -51,20 +53,39 @@ static struct figure spread_figure(struct spread spread)
 	return figure;
 }
 
+/* For each nanosecond of the stays that had a turn on the counters. */
+static double event_rate(struct shares shares, size_t event)
+{
+	double count = 0, time = 0;
+
+	for (size_t i = 0; i < shares.count; i++) {
+		const struct thread_count *part = &shares.share[i]->counts[event];
+
+		count += part->count;
+		time += part->enabled - part->missed;
+	}
+	return time > 0 ? count / time : NAN;
+}
+
+/* A thread that missed the event's turns gets the others' rate for its own time. */
 static struct figure sum_over_threads(struct shares shares, size_t event, bool is_mixed)
 {
+	const double rate = event_rate(shares, event);
 	struct spread spread = { .count = 0 };
 	struct figure figure;
 	double mixed = 0;
 
 	for (size_t i = 0; i < shares.count; i++) {
-		const struct thread_share *share = shares.share[i];
+		const struct thread_count *part = &shares.share[i]->counts[event];
+		double count = part->count;
 
-		spread.figure.estimated |= share->estimated[event];
-		if (share->mixed)
-			mixed += share->counts[event];
+		if (part->missed > 0)
+			count += round(rate * part->missed);
+		spread.figure.estimated |= part->estimated;
+		if (shares.share[i]->mixed)
+			mixed += count;
 		else
-			spread_add(&spread, share->counts[event]);
+			spread_add(&spread, count);
 	}
 	figure = spread_figure(spread);
 	if (spread.count == 0 || is_mixed || mixed > MOST_MIXED * (spread.figure.value + mixed))
@@ -95,13 +116,13 @@ static struct figure sum_over_hosts(struct shares shares, size_t event, double *
 
 		end = host_end(shares, first);
 		for (size_t i = first; i < end; i++)
-			if (!isnan(shares.share[i]->counts[event]) &&
+			if (!isnan(shares.share[i]->counts[event].count) &&
 			    (!best || shares.share[i]->seconds > best->seconds))
 				best = shares.share[i];
 		if (!best)
 			return unknown;
-		spread_add(&spread, best->counts[event]);
-		spread.figure.estimated |= best->estimated[event];
+		spread_add(&spread, best->counts[event].count);
+		spread.figure.estimated |= best->counts[event].estimated;
 		all_seconds += best->seconds;
 	}
 	*seconds = all_seconds / (double)spread.count;
@@ -115,7 +136,7 @@ static struct figure range_over_threads(struct shares shares, size_t event)
 
 	for (size_t i = 0; i < shares.count; i++)
 		if (shares.share[i]->calls)
-			spread_add(&spread, shares.share[i]->counts[event]);
+			spread_add(&spread, shares.share[i]->counts[event].count);
 	figure = spread_figure(spread);
 	if (spread.count > 1)
 		figure.value = NAN;
@@ -176,6 +197,9 @@ static void summarise_time(struct region_summary *summary, struct shares shares)
 		summary->seconds.imbalance = NAN;
 	if (calls.count == 0)
 		summary->calls.value = 0;
+	/* A member of a team is in the region for as long as the thread that opened it. */
+	if (calls.count == 0 && shares.count && shares.share[0]->opener)
+		summary->seconds.value = shares.share[0]->opener->seconds;
 	for (size_t first = 0, end; calls.count && first < shares.count; first = end) {
 		end = host_end(shares, first);
 		summary->seconds.value =
@@ -200,17 +224,27 @@ static double mixed_part(const struct region_table *table, struct shares shares)
 	double all = 0, mixed = 0;
 
 	for (size_t i = 0; event < table->events.count && i < shares.count; i++) {
-		all += shares.share[i]->counts[event];
+		all += shares.share[i]->counts[event].count;
 		if (shares.share[i]->mixed)
-			mixed += shares.share[i]->counts[event];
+			mixed += shares.share[i]->counts[event].count;
 	}
 	return mixed > 0 ? mixed / all : 0;
+}
+
+/* Threads that hardly ran, such as an MPI library's, do not matter. */
+static bool may_miss_work(const struct thread_share *main_share)
+{
+	const struct region_process *process = main_share->process;
+	const double own = fmin(main_share->seconds, process->main_seconds);
+
+	return process->others_seconds > fmax(NEGLIGIBLE_WORK * own, LEAST_WORK_SECONDS);
 }
 
 static void count_threads(const struct region_table *table, struct region_summary *summary,
 			  struct shares shares)
 {
 	size_t team_sizes = 0;
+	bool others_worked = false;
 
 	summary->only_main = true;
 	for (size_t i = 0; i < shares.count; i++) {
@@ -221,7 +255,9 @@ static void count_threads(const struct region_table *table, struct region_summar
 		summary->only_main &= share->tid == share->process->pid;
 		summary->team |= share->team_size > 0;
 		team_sizes += share->team_size;
+		others_worked |= may_miss_work(share);
 	}
+	summary->misses_threads = summary->only_main && !summary->team && others_worked;
 	summary->mixed_part = mixed_part(table, shares);
 	summary->mixed = summary->mixed_part > MOST_MIXED;
 	if (summary->mixed && team_sizes > summary->threads)
@@ -237,22 +273,34 @@ static double user_seconds(struct shares shares)
 	return sum >= LEAST_USER_SECONDS ? sum : NAN;
 }
 
+/* Returns how many. */
+static size_t list_counts(const struct region_table *table, const struct region_summary *summary,
+			  bool only_of_node, struct evfit_metric_count *counts)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < table->events.count; i++)
+		if (!only_of_node || table->events.items[i].scope == EVENT_OF_NODE)
+			counts[count++] =
+				(struct evfit_metric_count){ table->events.items[i].label,
+							     summary->events[i].value,
+							     summary->events[i].estimated };
+	return count;
+}
+
 /* `node_seconds` is how long the whole machine was counted, or not a number. */
 static void evaluate_metrics(const struct region_table *table, struct region_summary *summary,
 			     struct shares shares, double node_seconds)
 {
 	struct evfit_metric_count *counts = must(calloc(table->events.count + 1, sizeof(*counts)));
 	const size_t cpu_time = find_event(table, CPU_TIME_EVENT);
+	/* The operations of some threads over the memory traffic of all would be too few. */
+	const bool is_partial = summary->misses_threads || summary->processes < table->processes;
 	struct evfit_metric_inputs inputs = { .size = sizeof(inputs),
 					      .counts = counts,
-					      .count = table->events.count,
 					      .cpu_seconds = NAN,
 					      .user_seconds = user_seconds(shares) };
 
-	for (size_t i = 0; i < table->events.count; i++)
-		counts[i] = (struct evfit_metric_count){ table->events.items[i].label,
-							 summary->events[i].value,
-							 summary->events[i].estimated };
 	if (cpu_time < table->events.count)
 		inputs.cpu_seconds = summary->events[cpu_time].value / 1e9;
 	for (size_t i = 0; i < table->metrics.count; i++) {
@@ -260,6 +308,8 @@ static void evaluate_metrics(const struct region_table *table, struct region_sum
 		struct evfit_metric_value result;
 
 		summary->metrics[i] = unknown;
+		inputs.count =
+			list_counts(table, summary, metric->whole_socket && is_partial, counts);
 		inputs.seconds = metric->whole_socket ? node_seconds : summary->seconds.value;
 		if (!*metric->formula || (metric->whole_socket && isnan(node_seconds)) ||
 		    evfit_metric_evaluate(metric->formula, &inputs, &result) != EVFIT_OK)
@@ -383,6 +433,8 @@ char *region_advice(const struct region_table *table, const struct region_summar
 		    const char *core_type)
 {
 	ARRAY(struct evfit_metric_result) results = { 0 };
+	const enum evfit_measured measured =
+		summary->team ? EVFIT_MEASURED_TEAM_REGION : EVFIT_MEASURED_REGION;
 	char text[1024];
 	bool found;
 
@@ -391,7 +443,7 @@ char *region_advice(const struct region_table *table, const struct region_summar
 			*APPEND(&results) =
 				(struct evfit_metric_result){ table->metrics.items[i].name,
 							      summary->metrics[i].value };
-	found = evfit_metric_advice(results.items, results.count, table->command, text,
+	found = evfit_metric_advice(results.items, results.count, table->command, measured, text,
 				    sizeof(text));
 	free(results.items);
 	return found ? format_text("%s", text) : NULL;
@@ -408,10 +460,8 @@ static void region_free(struct timed_region *region)
 {
 	for (size_t i = 0; i < region->children.count; i++)
 		region_free(region->children.items[i]);
-	for (size_t i = 0; i < region->shares.count; i++) {
+	for (size_t i = 0; i < region->shares.count; i++)
 		free(region->shares.items[i]->counts);
-		free(region->shares.items[i]->estimated);
-	}
 	for (size_t i = 0; i < region->parts.count; i++)
 		summary_free(&region->parts.items[i]);
 	summary_free(&region->summary);

@@ -30,6 +30,14 @@ struct region_process {
 	const char *host;
 	int64_t rank; /* -1 without one */
 	int64_t pid;
+	double main_seconds, others_seconds; /* CPU time, of the main thread and of all others */
+};
+
+struct thread_count {
+	double count;	/* not a number if it was lost */
+	double enabled; /* nanoseconds, where the events took turns */
+	double missed;	/* of those: the stays in which the event had no turn, and so no count */
+	bool estimated;
 };
 
 /* One thread's part in a region. */
@@ -38,11 +46,11 @@ struct thread_share {
 	int64_t tid;
 	bool mixed;	/* not one thread, but a team whose threads could not be told apart */
 	uint64_t calls; /* 0 if another thread opened the region for it */
+	const struct thread_share *opener; /* that other thread's share */
 	double seconds, user_seconds;
 	int64_t first_begin, last_end;
-	size_t team_size; /* where it opened the region for a team */
-	double *counts;	  /* for each event; not a number if it was not counted */
-	bool *estimated;
+	size_t team_size;	     /* where it opened the region for a team */
+	struct thread_count *counts; /* for each event */
 };
 
 /* Calls, time, an event or a metric. What is not known is not a number. */
@@ -59,8 +67,10 @@ struct region_summary {
 	int64_t tid;			      /* if it is of one thread; otherwise 0 */
 	size_t threads, processes;
 	bool only_main, team;
-	double mixed_part; /* of the CPU time: what is in the sums, but in no thread's share */
-	bool mixed;	   /* that is most of it, so even the number of threads may be too low */
+	bool misses_threads; /* it has only main threads, and others may have done some of its work
+			      */
+	double mixed_part;   /* of the CPU time: what is in the sums, but in no thread's share */
+	bool mixed;	     /* that is most of it, so even the number of threads may be too low */
 	struct figure calls, seconds;
 	struct figure *events, *metrics;
 };
@@ -82,7 +92,6 @@ struct region_table {
 	ARRAY(struct region_metric) metrics;
 	ARRAY(const char *) notes;
 	size_t processes;
-	size_t most_live_threads; /* in one process, at its end */
 	struct timed_region root;
 	ARRAY(struct timed_region *) regions; /* once summarised: each before its children */
 };
