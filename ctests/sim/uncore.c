@@ -11,6 +11,8 @@
 #define READS "uncore_imc/cas_count_read/"
 
 static const struct test_case cases[] = {
+	REQUEST("no_socket_is_left_out_of_a_sum", SERVER " user=root uncore_imc_1/cpumask=0,1024",
+		READS, .refusal = PAPI_ENOSUPP, .says = "CPU 1024"),
 	REQUEST("a_family_adds_up", SERVER " user=root", READS, .weights = { 4 * SIM_RAW(4) },
 		.remark = "whole-machine"),
 	REQUEST("one_of_its_pmus", SERVER " user=root", "uncore_imc_1/event=4/",

@@ -51,6 +51,23 @@ bool request_is_load_latency(const struct request *request)
 	       evfit_cpu()->vendor == EVFIT_VENDOR_INTEL;
 }
 
+/* The sockets beyond a cpu_set_t would be missing from the sum. The kernel sorts the list. */
+static int check_cpumask(const struct pmu *pmu)
+{
+	char text[4096];
+	const char *last = text;
+
+	if (!pmu || pmu->kind != PMU_OTHER || !pmu_read(pmu, "cpumask", text, sizeof(text)))
+		return EVFIT_OK;
+	while (strpbrk(last, ",-"))
+		last = strpbrk(last, ",-") + 1;
+	if (strtoul(last, NULL, 10) < CPU_SETSIZE)
+		return EVFIT_OK;
+	return evfit_refuse(EVFIT_EUNSUPPORTED, "count it with perf stat -a",
+			    "the PMU %s counts on CPU %.20s, and evfit takes only the first %d",
+			    pmu->id.name, last, CPU_SETSIZE);
+}
+
 static int finish_part(const struct draft *draft, struct request *part)
 {
 	const int status = modifiers_apply(&draft->modifiers, part);
@@ -62,7 +79,7 @@ static int finish_part(const struct draft *draft, struct request *part)
 		if (!(part->pins & PIN_PRECISE) && !part->attr.precise_ip)
 			part->attr.precise_ip = 2;
 	}
-	return status;
+	return status == EVFIT_OK ? check_cpumask(part->pmu) : status;
 }
 
 /*
