@@ -111,7 +111,7 @@ static int look_up(const char *name, int *event_code)
 	/* Core offers a name with no prefix to every component, and returns the last one's error.
 	 */
 	if (result != PAPI_OK && !strstr(name, "::"))
-		return names_repeat_refusal(name, &unused);
+		return names_last_refusal();
 	return result;
 }
 

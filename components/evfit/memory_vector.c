@@ -37,7 +37,7 @@ static int check(const char *name)
 static int look_up(const char *name, unsigned int *code)
 {
 	if (names_was_refused(name) && !is_memory_event(name))
-		return names_repeat_refusal(name, code);
+		return names_last_refusal();
 	return names_admit(info->CmpIdx, name, check(name), code);
 }
 
@@ -100,12 +100,6 @@ static int init_component(int index)
 	return PAPI_OK;
 }
 
-/* The CPU component's, which has all the sets, has freed them. */
-static int shutdown_component(void)
-{
-	return PAPI_OK;
-}
-
 static int init_set(hwd_control_state_t *state)
 {
 	((struct control *)state)->options = default_options();
@@ -149,7 +143,6 @@ papi_vector_t _evfit_vector = {
 	},
 	VECTOR_OF_SETS,
 	.init_component = init_component,
-	.shutdown_component = shutdown_component,
 	.init_control_state = init_set,
 	.set_domain = set_default_domain,
 	.ctl = set_option,

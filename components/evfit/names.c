@@ -49,11 +49,8 @@ int names_lookup(const char *name, unsigned int *code)
 	return names_admit(CPU_COMPONENT, name, evfit_check(name, &options), code);
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): the vector's type */
-int names_repeat_refusal(const char *name, unsigned int *code)
+int names_last_refusal(void)
 {
-	(void)name;
-	(void)code;
 	return last_refusal;
 }
 

@@ -17,7 +17,7 @@ int names_spell(unsigned int code, char *name, int size);
  * Core offers a name that the CPU component refused to every later one, and returns the last
  * one's error. A component that does not know the name answers with this, to keep the cause.
  */
-int names_repeat_refusal(const char *name, unsigned int *code);
+int names_last_refusal(void);
 /* Whether an earlier component was asked: with a prefix of its own, a later one is first. */
 bool names_was_refused(const char *name);
 

@@ -17,7 +17,6 @@ static inline int thread_needs_nothing(hwd_context_t *context)
 #define VECTOR_OF_SETS \
 	.size = { .context = sizeof(int), .control_state = sizeof(struct control), \
 		  .reg_value = 1, .reg_alloc = 1 }, \
-	.init_thread = thread_needs_nothing, \
 	.shutdown_thread = thread_needs_nothing, \
 	.allocate_registers = control_adopt, \
 	.update_control_state = control_update, \
