@@ -87,6 +87,18 @@ static void openmp(void)
 	end("outer");
 }
 
+// One parallel kernel, called from two places.
+static void two_callers(void)
+{
+	begin("once");
+	touch_unevenly("kernel");
+	end("once");
+	begin("twice");
+	touch_unevenly("kernel");
+	touch_unevenly("kernel");
+	end("twice");
+}
+
 static void *touch_thousand(void *name)
 {
 	if (name)
@@ -199,36 +211,27 @@ static void missed_turn(void)
 	pthread_join(thread, NULL);
 }
 
-static struct rusage own_usage(void)
+static double system_seconds(void)
 {
 	struct rusage usage;
 
 	getrusage(RUSAGE_THREAD, &usage);
-	return usage;
+	return (double)usage.ru_stime.tv_sec + (double)usage.ru_stime.tv_usec / 1e6;
 }
 
-static double seconds_of(struct timeval time)
-{
-	return (double)time.tv_sec + (double)time.tv_usec / 1e6;
-}
-
-// Short calls between stretches in the kernel, and one long call.
+// Many short calls between stretches in the kernel, within one long call.
 static void modes(void)
 {
-	const int zeroes = open("/dev/zero", O_RDONLY);
 	static char buffer[1 << 20];
+	const int zeroes = open("/dev/zero", O_RDONLY);
 
-	for (const double start = seconds_of(own_usage().ru_stime);
-	     seconds_of(own_usage().ru_stime) < start + 0.05;) {
+	begin("long");
+	touch_in("short", 0);
+	for (const double start = system_seconds(); system_seconds() < start + 0.1;) {
 		touch_in("short", 0);
 		require(read(zeroes, buffer, sizeof(buffer)) > 0, "no zeroes");
 	}
 	touch_in("short", 0);
-	begin("long");
-	for (const double start = seconds_of(own_usage().ru_utime);
-	     seconds_of(own_usage().ru_utime) < start + 0.31;)
-		for (volatile int i = 0; i < 1000000; i++)
-			continue;
 	end("long");
 }
 
@@ -261,10 +264,13 @@ int main(int argc, char **argv)
 		const char *name;
 		void (*play)(void);
 	} scenes[] = {
-		{ "nested", nested },	{ "openmp", openmp },	      { "threads", short_threads },
-		{ "fork", forking },	{ "mismatched", mismatched }, { "deep", deep },
-		{ "names", odd_names }, { "calls", many_calls },      { "mixed", mixed_apis },
-		{ "crowded", crowded }, { "missed", missed_turn },    { "modes", modes },
+		{ "nested", nested },	      { "openmp", openmp },
+		{ "threads", short_threads }, { "fork", forking },
+		{ "mismatched", mismatched }, { "deep", deep },
+		{ "names", odd_names },	      { "calls", many_calls },
+		{ "mixed", mixed_apis },      { "crowded", crowded },
+		{ "missed", missed_turn },    { "modes", modes },
+		{ "callers", two_callers },
 	};
 
 	require(argc >= 3, "usage: marked papi|evfit SCENE [NUMBER]");

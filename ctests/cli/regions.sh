@@ -58,6 +58,12 @@ for api in evfit papi; do
 	check "$api: a region that every thread opens is not counted twice" shows \
 		'faults("outer/inside") | (.sum | pages(10000)) and (.max | pages(4000))'
 done
+for team in '' --team; do
+	measure $team -e page-faults ./marked evfit callers
+	check "a parallel section's calls are told apart by their caller${team:+, in a team too}" shows \
+		'[.regions[] | [.path, .calls]] == [["once", 1], ["once/kernel", 4], ["twice", 1], ["twice/kernel", 8]] and
+		(faults("twice/kernel") | (.sum | pages(20000)) and (.max | pages(8000)))'
+done
 measure --team -M cpus_utilized ./marked evfit openmp
 report --by thread
 check "a member of the team has the region's time, and so its rates" shows \
@@ -74,8 +80,11 @@ check 'the table tells of threads that a region missed, even if they have ended'
 
 echo 'METRIC,user_share,user_seconds / cpu_seconds' >metrics.csv
 EVFIT_METRICS_FILE=metrics.csv measure -M user_share ./marked evfit modes
-check 'short calls amid system time have no user time, and a long one has' holds \
-	'[.run_reports[0].regions.threads[0].regions[].user_nanoseconds] | .[0] == null and .[1] >= 3e8'
+mv r/*.json measured.json
+jq '.regions.threads[0].regions[].user_nanoseconds = 1e9' measured.json >r/evfit-host-1.json
+report
+check 'a second of user time is trusted in one call, and not in short ones amid system time' shows \
+	'(region("long") | metric("user_share") > 0) and (region("long/short") | metric("user_share") == null)'
 
 for api in evfit papi; do
 	PAPI_EVENTS=page-faults measure -e page-faults ./marked $api fork
@@ -143,6 +152,11 @@ mkdir slashed
 sed 's|"stream"|"a/b"|' "$EVFIT_SRCDIR/ctests/cli/stored/regions-0.2/evfit-node1-100.json" >slashed/evfit-node1-100.json
 run "$EVFIT" report --json slashed
 check "a slash in a name is not taken for nesting" holds '.regions[0] | .name == "a/b" and .path == "\"a/b\""'
+jq '.regions |= (.events[1] += {scope: "other", instant: true} |
+	.threads[0].regions += [.threads[0].regions[0] + {calls: 3, counts: [0, 50]}])' \
+	"$EVFIT_SRCDIR/ctests/cli/stored/regions-0.2/evfit-node1-100.json" >slashed/evfit-node1-100.json
+run "$EVFIT" report --json slashed
+check "a level is the mean over a thread's calls, in whatever entries" shows 'region("stream") | event("work").sum == 40'
 run "$EVFIT" report --json "$EVFIT_SRCDIR/ctests/cli/stored/regions-0.2"
 check "and stored regions, whose socket is counted once for its two ranks" shows \
 	'region("stream") | event("traffic").sum == 3000 and event("work").sum == 60 and

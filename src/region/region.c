@@ -3,6 +3,7 @@
 #include "region/region.h"
 
 #include <search.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,6 +14,9 @@
 
 /* The library that `evfit mem` preloads has this, so that samples can carry their region. */
 __attribute__((weak, visibility("default"))) void evfit_region_changed(const char *path, bool team);
+
+/* It lets the report tell apart a parallel section's calls from different regions. */
+static atomic_size_t main_innermost;
 
 bool grow_rows(int64_t **table, size_t rows, size_t wanted)
 {
@@ -62,29 +66,34 @@ void regions_free(struct region *root)
 	}
 }
 
-static int by_name(const void *left, const void *right)
+static int by_key(const void *left, const void *right)
 {
-	return strcmp(*(const char *const *)left, *(const char *const *)right);
+	const struct region_key *a = left, *b = right;
+
+	if (a->during != b->during)
+		return a->during < b->during ? -1 : 1;
+	return strcmp(a->name, b->name);
 }
 
-__attribute__((noinline)) static struct region *add_region(struct thread *thread, const char *name)
+__attribute__((noinline)) static struct region *add_region(struct thread *thread,
+							   struct region_key key)
 {
 	struct region *parent = thread->innermost;
 	const size_t prefix = parent->path ? strlen(parent->path) + 1 : 0;
-	const size_t size = prefix + strlen(name) + 1;
+	const size_t size = prefix + strlen(key.name) + 1;
 	struct region *region = malloc(sizeof(*region) + size);
 	char *path;
 
 	if (!region)
 		return NULL;
 	path = (char *)(region + 1);
-	snprintf(path, size, "%s%s%s", prefix ? parent->path : "", prefix ? "/" : "", name);
-	*region = (struct region){ .name = path + prefix,
+	snprintf(path, size, "%s%s%s", prefix ? parent->path : "", prefix ? "/" : "", key.name);
+	*region = (struct region){ .key = { path + prefix, key.during },
 				   .path = path,
 				   .parent = parent,
 				   .number = thread->region_count + 1,
 				   .depth = parent->depth + 1 };
-	if (!grow(region, thread->rows) || !tsearch(region, &parent->children, by_name)) {
+	if (!grow(region, thread->rows) || !tsearch(region, &parent->children, by_key)) {
 		regions_free(region);
 		free(region);
 		return NULL;
@@ -123,14 +132,24 @@ static int take_reading(struct thread *thread, struct region *region, enum edge 
 	if (status == EVFIT_OK && !thread->gaps.any && !thread->gaps.events)
 		return EVFIT_OK;
 	if (!region->lost && evfit_last_refusal()->status != EVFIT_OK)
-		evfit_report_refusal(region->name);
+		evfit_report_refusal(region->key.name);
 	region->lost |= status == EVFIT_OK ? thread->gaps.events : ALL_EVENTS;
 	return status == EVFIT_OK ? EVFIT_ENOTCOUNTED : status;
+}
+
+static void set_innermost(struct thread *thread, struct region *region)
+{
+	thread->innermost = region;
+	if (thread->is_main)
+		atomic_store_explicit(&main_innermost, region->number, memory_order_relaxed);
+	if (evfit_region_changed)
+		evfit_region_changed(region->path, plan.team && thread->is_main);
 }
 
 int evfit_region_begin(const char *name)
 {
 	struct thread *thread = caller_with(name);
+	struct region_key key = { name, 0 };
 	struct region *const *found;
 	struct region *region;
 	int status;
@@ -144,14 +163,14 @@ int evfit_region_begin(const char *name)
 					     "end each region, and keep them out of recursion",
 					     "regions nest more than %d deep", DEPTH_MAX));
 	}
-	found = tfind(&name, &thread->innermost->children, by_name);
-	region = found ? *found : add_region(thread, name);
+	if (!thread->is_main && thread->innermost == &thread->root)
+		key.during = atomic_load_explicit(&main_innermost, memory_order_relaxed);
+	found = tfind(&key, &thread->innermost->children, by_key);
+	region = found ? *found : add_region(thread, key);
 	if (!region)
 		return refuse_memory();
-	thread->innermost = region;
 	region->open = true;
-	if (evfit_region_changed)
-		evfit_region_changed(region->path, plan.team && thread->is_main);
+	set_innermost(thread, region);
 	if (!plan.in_use)
 		return EVFIT_OK;
 	status = take_reading(thread, region, AT_BEGIN);
@@ -164,7 +183,7 @@ static struct region *find_open(const struct thread *thread, const char *name)
 {
 	struct region *region = thread->innermost;
 
-	while (region->parent && strcmp(region->name, name) != 0)
+	while (region->parent && strcmp(region->key.name, name) != 0)
 		region = region->parent;
 	return region->parent ? region : NULL;
 }
@@ -243,9 +262,7 @@ static void close_up_to(struct thread *thread, struct region *region)
 		inner->unfinished += inner != region && !inner->inherited;
 		inner->open = inner->inherited = false;
 	}
-	thread->innermost = region->parent;
-	if (evfit_region_changed)
-		evfit_region_changed(region->parent->path, plan.team && thread->is_main);
+	set_innermost(thread, region->parent);
 }
 
 int evfit_region_end_read(const char *name, int64_t *values, size_t count)

@@ -7,9 +7,15 @@
 #include <stddef.h>
 #include <stdint.h>
 
+struct region_key {
+	const char *name;
+	/* Of a worker's outermost region: the number of the main thread's innermost one. */
+	size_t during;
+};
+
 struct region {
-	const char *name; /* first, so that a name's address serves as a key for tfind() */
-	const char *path; /* such as "outer/inner"; NULL for the root */
+	struct region_key key; /* first, for tfind() */
+	const char *path;      /* such as "outer/inner"; NULL for the root */
 	struct region *parent;
 	void *children;	     /* for tfind() */
 	struct region *next; /* of the thread, in the order of their first calls */

@@ -9,7 +9,6 @@
 #include "region/thread.h"
 
 #define LONGEST_TICK_NS 10000000
-#define USER_TIME_TOLERANCE 0.05
 
 static void print_event(struct json *json, const struct planned_event *event)
 {
@@ -150,25 +149,26 @@ static void print_team(struct json *json, const struct thread *thread, const str
  * The kernel splits CPU time by its last few ticks, so a short call takes on the system time of
  * the code around it. The error is at most a tick for each call, and at most all that system time.
  */
-static bool knows_user_time(const struct region *region)
+static void print_user_time(struct json *json, const struct region *region)
 {
-	const double tolerated =
-		USER_TIME_TOLERANCE * (double)region->total[READING_USER_NANOSECONDS];
+	const int64_t ticks = (int64_t)region->calls * LONGEST_TICK_NS;
+	const int64_t system = region->last_system_time - region->first_system_time;
 
-	return plan.user_time &&
-	       ((double)region->calls * LONGEST_TICK_NS <= tolerated ||
-		(double)(region->last_system_time - region->first_system_time) <= tolerated);
+	json_integer(json, "user_nanoseconds", region->total[READING_USER_NANOSECONDS]);
+	json_integer(json, "user_error_nanoseconds", ticks < system ? ticks : system);
 }
 
 static void print_region(struct json *json, const struct thread *thread,
 			 const struct region *region, bool scaled)
 {
 	json_open_line(json, NULL, '{');
-	json_string(json, "name", region->name);
+	json_string(json, "name", region->key.name);
 	if (region->parent->number)
 		json_unsigned(json, "parent", region->parent->number - 1);
 	else
 		json_null(json, "parent");
+	if (region->key.during)
+		json_unsigned(json, "during", region->key.during - 1);
 	json_unsigned(json, "calls", region->calls);
 	json_unsigned(json, "unfinished",
 		      region->unfinished + (region->open && !region->inherited));
@@ -176,9 +176,8 @@ static void print_region(struct json *json, const struct thread *thread,
 		json_integer(json, "nanoseconds", region->total[READING_NANOSECONDS]);
 		json_integer(json, "first_begin", region->first_begin);
 		json_integer(json, "last_end", region->last_end);
-		if (knows_user_time(region))
-			json_integer(json, "user_nanoseconds",
-				     region->total[READING_USER_NANOSECONDS]);
+		if (plan.user_time)
+			print_user_time(json, region);
 		print_row(json, thread, region, 0, scaled);
 		if (plan.team && thread->is_main)
 			print_team(json, thread, region, scaled);

@@ -21,8 +21,10 @@ enum kind {
 	PROCESS,
 	REGION,
 	SHARE,
-	NAMESAKE,     /* the main thread's region of some name */
-	WORKERS_MARK, /* a region that other threads than the main one opened */
+	NAMESAKE,	/* the main thread's region of some name */
+	WORKERS_MARK,	/* a region that other threads than the main one opened */
+	MAINS_CHILD,	/* the main thread's region of some name, within some parent */
+	OUTERMOST_MARK, /* the name of one of a worker's outermost regions */
 };
 
 struct input {
@@ -194,26 +196,62 @@ static struct timed_region *child_of(struct input *input, struct timed_region *p
 	return region;
 }
 
-/*
- * A worker knows nothing of the regions that the main thread opened round a parallel section. So
- * its outermost region joins the main thread's of the same name, if there is just one.
- */
-static struct timed_region *place_region(struct input *input, struct timed_region *parent,
-					 const char *name, bool is_main)
+static struct namesake *namesake_of(const struct input *input, const char *name)
 {
-	struct namesake *namesake =
-		look_up(input, NAMESAKE, input->process, name, 0, sizeof(*namesake), NULL);
-	struct timed_region *region = namesake->region;
+	return look_up(input, NAMESAKE, input->process, name, 0, sizeof(struct namesake), NULL);
+}
 
-	if (is_main || parent || namesake->count != 1)
-		region = child_of(input, parent ? parent : &input->table->root, name);
-	if (is_main) {
-		namesake->region = region;
-		namesake->count++;
-	} else {
-		*(bool *)look_up(input, WORKERS_MARK, input->process, region, 0, 1, NULL) = true;
-	}
+/* A NULL parent stands for the top level. The place holds NULL if the main thread has none. */
+static struct timed_region **mains_child(const struct input *input,
+					 const struct timed_region *parent, const char *name)
+{
+	return look_up(input, MAINS_CHILD, input->process, parent, (intptr_t)name, sizeof(void *),
+		       NULL);
+}
+
+static bool *workers_mark(const struct input *input, const struct timed_region *region)
+{
+	return look_up(input, WORKERS_MARK, input->process, region, 0, sizeof(bool), NULL);
+}
+
+static bool *outermost_mark(const struct input *input, int64_t tid, const char *name)
+{
+	return look_up(input, OUTERMOST_MARK, input->process, name, tid, sizeof(bool), NULL);
+}
+
+static struct timed_region *place_mains_region(struct input *input, struct timed_region *parent,
+					       const char *name)
+{
+	struct timed_region *region = child_of(input, parent ? parent : &input->table->root, name);
+	struct namesake *namesake = namesake_of(input, name);
+
+	*mains_child(input, parent, name) = region;
+	namesake->region = region;
+	namesake->count++;
 	return region;
+}
+
+/*
+ * A worker's outermost region joins the main thread's of the same name, within the region that is
+ * open around the parallel section. `during` is where the main thread was, which may be deeper:
+ * in one of the section's own regions, which the worker opens too.
+ */
+static struct timed_region *place_outermost(struct input *input, int64_t tid, const char *name,
+					    const struct timed_region *during)
+{
+	const struct namesake *namesake = namesake_of(input, name);
+	const struct timed_region *around = during;
+
+	for (const struct timed_region *open = during; open; open = open->parent)
+		if (*outermost_mark(input, tid, open->name))
+			around = open->parent;
+	while (around && !*mains_child(input, around, name))
+		around = around->parent;
+	if (around)
+		return *mains_child(input, around, name);
+	if (namesake->count == 1)
+		return namesake->region;
+	return child_of(input, &input->table->root, name);
 }
 
 static struct thread_share *share_of(struct input *input, struct timed_region *region, int64_t tid)
@@ -246,6 +284,12 @@ static void add_count(struct thread_count *sum, const json_t *count, const json_
 		sum->count += real_or(count, NAN);
 }
 
+/* A level is the mean over all the share's calls, which already include the row's. */
+static void add_level(struct thread_count *mean, const json_t *level, double part_of_calls)
+{
+	mean->count += (real_or(level, NAN) - mean->count) * part_of_calls;
+}
+
 static void add_counts(const struct input *input, struct thread_share *share, const json_t *row)
 {
 	const json_t *counts = json_object_get(row, "counts");
@@ -253,8 +297,15 @@ static void add_counts(const struct input *input, struct thread_share *share, co
 	const json_t *estimated = json_object_get(row, "estimated");
 	const size_t events = input->table->events.count;
 
-	for (size_t i = 0; i < events; i++)
-		add_count(&share->counts[i], json_array_get(counts, i), json_array_get(times, i));
+	for (size_t i = 0; i < events; i++) {
+		const json_t *count = json_array_get(counts, i);
+
+		if (input->table->events.items[i].instant)
+			add_level(&share->counts[i], count,
+				  (double)number_of(row, "calls") / (double)share->calls);
+		else
+			add_count(&share->counts[i], count, json_array_get(times, i));
+	}
 	for (size_t i = 0; i < json_array_size(estimated); i++) {
 		const size_t event = (size_t)json_integer_value(json_array_get(estimated, i));
 
@@ -262,6 +313,7 @@ static void add_counts(const struct input *input, struct thread_share *share, co
 			share->counts[event].estimated = true;
 	}
 	share->user_seconds += real_or(json_object_get(row, "user_nanoseconds"), NAN) / 1e9;
+	share->user_error += real_or(json_object_get(row, "user_error_nanoseconds"), 0) / 1e9;
 }
 
 /* Where the workers open a region too, each thread counts for itself, and none twice. */
@@ -269,7 +321,7 @@ static void add_team(struct input *input, struct timed_region *region, struct th
 		     const json_t *entry)
 {
 	const json_t *team = json_object_get(entry, "team");
-	const bool *shared = look_up(input, WORKERS_MARK, input->process, region, 0, 1, NULL);
+	const bool *shared = workers_mark(input, region);
 
 	if (team && !*shared)
 		opener->team_size = (size_t)number_of(entry, "team_size");
@@ -307,22 +359,57 @@ static void add_share(struct input *input, struct timed_region *region, int64_t 
 	add_team(input, region, share, entry);
 }
 
-/* Returns the place of each of a thread's regions. The caller frees the array. */
-static struct timed_region **place_regions(struct input *input, const json_t *thread)
+/* Of the first `count` places, the one whose index is in a member of the entry; or NULL. */
+static struct timed_region *place_at(struct timed_region *const *places, size_t count,
+				     const json_t *entry, const char *key)
 {
-	const json_t *entries = json_object_get(thread, "regions");
-	const bool is_main = number_of(thread, "tid") == input->process->pid;
+	const double index = real_or(json_object_get(entry, key), -1);
+
+	if (index >= 0 && index < (double)count && places[(size_t)index]->depth < DEPTH_MAX)
+		return places[(size_t)index];
+	return NULL;
+}
+
+/* These two return the place of each of a thread's regions. The caller frees the array. */
+static struct timed_region **place_mains_regions(struct input *input, const json_t *entries)
+{
 	struct timed_region **places = must(calloc(json_array_size(entries) + 1, sizeof(void *)));
 
 	for (size_t i = 0; i < json_array_size(entries); i++) {
 		const json_t *entry = json_array_get(entries, i);
-		const double index = real_or(json_object_get(entry, "parent"), -1);
-		struct timed_region *parent = NULL;
 
-		if (index >= 0 && index < (double)i && places[(size_t)index]->depth < DEPTH_MAX)
-			parent = places[(size_t)index];
-		places[i] =
-			place_region(input, parent, text_of(input->texts, entry, "name"), is_main);
+		places[i] = place_mains_region(input, place_at(places, i, entry, "parent"),
+					       text_of(input->texts, entry, "name"));
+	}
+	return places;
+}
+
+static struct timed_region **place_workers_regions(struct input *input, const json_t *thread,
+						   struct timed_region *const *mains,
+						   size_t main_count)
+{
+	const json_t *entries = json_object_get(thread, "regions");
+	const size_t count = json_array_size(entries);
+	const int64_t tid = number_of(thread, "tid");
+	struct timed_region **places = must(calloc(count + 1, sizeof(void *)));
+
+	for (size_t i = 0; i < count; i++) {
+		const json_t *entry = json_array_get(entries, i);
+
+		if (!json_is_number(json_object_get(entry, "parent")))
+			*outermost_mark(input, tid, text_of(input->texts, entry, "name")) = true;
+	}
+	for (size_t i = 0; i < count; i++) {
+		const json_t *entry = json_array_get(entries, i);
+		const char *name = text_of(input->texts, entry, "name");
+		struct timed_region *parent = place_at(places, i, entry, "parent");
+
+		if (parent)
+			places[i] = child_of(input, parent, name);
+		else
+			places[i] = place_outermost(input, tid, name,
+						    place_at(mains, main_count, entry, "during"));
+		*workers_mark(input, places[i]) = true;
 	}
 	return places;
 }
@@ -340,7 +427,7 @@ static void add_shares(struct input *input, const json_t *thread, struct timed_r
 static void add_threads(struct input *input, const json_t *threads)
 {
 	struct region_process *process = input->process;
-	const json_t *main_thread = NULL;
+	const json_t *main_thread = NULL, *main_entries;
 	struct timed_region **main_places;
 
 	for (size_t i = 0; i < json_array_size(threads) && !main_thread; i++)
@@ -348,12 +435,15 @@ static void add_threads(struct input *input, const json_t *threads)
 			main_thread = json_array_get(threads, i);
 	process->main_seconds = (double)number_of(main_thread, "cpu_nanoseconds") / 1e9;
 	process->others_seconds = (double)number_of(main_thread, "others_cpu_nanoseconds") / 1e9;
-	main_places = place_regions(input, main_thread);
+	main_entries = json_object_get(main_thread, "regions");
+	main_places = place_mains_regions(input, main_entries);
 	for (size_t i = 0; i < json_array_size(threads); i++) {
 		const json_t *thread = json_array_get(threads, i);
 
 		if (thread != main_thread)
-			add_shares(input, thread, place_regions(input, thread));
+			add_shares(input, thread,
+				   place_workers_regions(input, thread, main_places,
+							 json_array_size(main_entries)));
 	}
 	add_shares(input, main_thread, main_places);
 }

@@ -13,6 +13,7 @@
 #define CPU_TIME_EVENT "task-clock"
 /* With more of a count from threads that were not told apart, the rest says little of balance. */
 #define MOST_MIXED 0.5
+#define USER_TIME_TOLERANCE 0.05
 #define NEGLIGIBLE_WORK 0.05
 #define LEAST_WORK_SECONDS 0.001
 
@@ -266,11 +267,13 @@ static void count_threads(const struct region_table *table, struct region_summar
 
 static double user_seconds(struct shares shares)
 {
-	double sum = 0;
+	double sum = 0, error = 0;
 
-	for (size_t i = 0; i < shares.count; i++)
+	for (size_t i = 0; i < shares.count; i++) {
 		sum += shares.share[i]->user_seconds;
-	return sum >= LEAST_USER_SECONDS ? sum : NAN;
+		error += shares.share[i]->user_error;
+	}
+	return sum >= LEAST_USER_SECONDS && error <= USER_TIME_TOLERANCE * sum ? sum : NAN;
 }
 
 /* Returns how many. */

@@ -47,7 +47,8 @@ struct thread_share {
 	bool mixed;	/* not one thread, but a team whose threads could not be told apart */
 	uint64_t calls; /* 0 if another thread opened the region for it */
 	const struct thread_share *opener; /* that other thread's share */
-	double seconds, user_seconds;
+	double seconds;
+	double user_seconds, user_error; /* the second bounds how far the first may be off */
 	int64_t first_begin, last_end;
 	size_t team_size;	     /* where it opened the region for a team */
 	struct thread_count *counts; /* for each event */
