@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #define MIB ((size_t)1 << 20)
+#define WORKERS 5
 
 static char hot[8 * MIB], cold[16 * MIB];
 
@@ -60,8 +61,11 @@ static int leave_main_thread(void)
 	pthread_exit(NULL);
 }
 
+// It first waits, as any thread does on a busy machine.
 static void *sweep_hot_briefly(void *unused)
 {
+	usleep(5000);
+
 	const double end = cpu_seconds() + 0.0006;
 
 	for (size_t start = 0; cpu_seconds() < end; start = (start + MIB / 8) % sizeof(hot))
@@ -74,11 +78,13 @@ static int start_short_threads(void)
 {
 	sweep(hot, sizeof(hot), 0);
 	sweep(cold, sizeof(cold), 0.1);
-	for (int step = 0; step < 1000; step++) {
-		pthread_t worker;
+	for (int step = 0; step < 200; step++) {
+		pthread_t workers[WORKERS];
 
-		pthread_create(&worker, NULL, sweep_hot_briefly, NULL);
-		pthread_join(worker, NULL);
+		for (int i = 0; i < WORKERS; i++)
+			pthread_create(&workers[i], NULL, sweep_hot_briefly, NULL);
+		for (int i = 0; i < WORKERS; i++)
+			pthread_join(workers[i], NULL);
 	}
 	return 0;
 }

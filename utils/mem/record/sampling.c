@@ -40,7 +40,8 @@ static void on_task_record(const struct evfit_task_record *record, void *argumen
 
 	sampling->live_tasks += record->change == EVFIT_TASK_FORK;
 	sampling->live_tasks -= record->change == EVFIT_TASK_EXIT;
-	short_threads_follow(&sampling->short_threads, record);
+	if (sampling->chooses_rate)
+		short_threads_follow(&sampling->short_threads, record);
 	recorder_add_task(sampling->recorder, record);
 }
 

@@ -14,7 +14,9 @@
 /* All zeroes are the start of a run. */
 struct short_threads {
 	struct table threads;
-	uint64_t count, first_end, last_end; /* of the latest series of them */
+	ARRAY(uint32_t) ended; /* in this drain */
+	uint64_t sampled_time;
+	uint64_t count, first_end, last_end; /* of the latest series of them, in sampled time */
 	uint32_t creator;
 
 	struct evfit_sampler *sampler; /* the faster clock, or NULL */
