@@ -10,9 +10,15 @@ files_in() {
 	[ "$(find "$1" -type f | wc -l)" = "$2" ]
 }
 
-# with_rank DIRECTORY VARIABLE=VALUE...
-with_rank() {
-	run env "${@:2}" "$EVFIT" mem -o "$1" -e MEM_FAULTS true
+# launch DIRECTORY VARIABLE RANK...: the ranks wait for each other, so that they run at one time.
+launch() {
+	local rank meet='echo >>arrived; for _ in $(seq 1200); do
+		[ "$(wc -l <arrived)" -lt "$0" ] || break; sleep 0.1; done'
+	: >arrived
+	for rank in "${@:3}"; do
+		env "$2=$rank" "$EVFIT" mem -o "$1" -e MEM_FAULTS sh -c "$meet" $(($# - 2)) &
+	done
+	wait
 }
 
 run "$EVFIT" mem -o deep/er/samples sh -c 'cat; exit 7' <<<input
@@ -64,11 +70,11 @@ check 'one that is full from the start does' [ ! -e ran ] and files_in full 1
 report_on full
 check 'what fitted can be read' exits 0 and says truncated and holds '.samples > 100'
 
-for rank in 2 0 1; do with_rank slurm SLURM_JOB_ID=7 SLURM_STEP_ID=0 SLURM_PROCID=$rank; done
-check 'only rank 0 prints' never_says .
+SLURM_JOB_ID=7 SLURM_STEP_ID=0 run launch slurm SLURM_PROCID 2 0 1
+check 'only rank 0 prints' says 'elapsed; rank 0$' and never_says 'rank [12]'
 report_on slurm
 check "Slurm's ranks are merged" holds '[.files[].rank] == [0, 1, 2]' and files_in slurm 3
-with_rank slurm SLURM_JOB_ID=7 SLURM_STEP_ID=1 SLURM_PROCID=3
+SLURM_JOB_ID=7 SLURM_STEP_ID=1 run launch slurm SLURM_PROCID 3
 report_on slurm
 check 'another step is another run, and the report says so' holds '[.files[].rank] == [3]' and prints 'run 2 of the 2'
 report_on slurm --run 1
@@ -78,15 +84,14 @@ check 'and both can be merged' holds '.files | length == 4' and prints 'All 2 ru
 report_on slurm --run 3
 check 'there is no third' exits 1 and says 'no run 3'
 
-for rank in 0 1 1 0; do with_rank nameless PMI_RANK=$rank SLURM_PROCID=0; done
+for _ in 1 2; do SLURM_PROCID=0 run launch nameless PMI_RANK 0 1; done
 report_on nameless
 check 'a rank that comes again starts a new run' holds '[.files[].rank] == [0, 1]' and prints 'run 2 of the 2'
-run env PMI_RANK=0 "$EVFIT" mem -o lost true first
-for rank in 1 0; do run env PMI_RANK=$rank "$EVFIT" mem -o lost true second; done
+run env PMI_RANK=0 "$EVFIT" mem -o lost true
+run launch lost PMI_RANK 1 2
 report_on lost
-check 'a run that lost a rank takes none from the next' holds '[.files[].command] == ["true second", "true second"]'
-with_rank serial SLURM_PROCID=../x
-with_rank serial
+check 'a run that lost a rank takes none from the next' holds '[.files[].rank] == [1, 2]'
+run launch serial SLURM_PROCID ../x ''
 report_on serial
 check 'runs without ranks stay apart' holds '[.files[].rank] == [null]' and files_in serial 2
 

@@ -19,7 +19,7 @@ sized() {
 
 timed() {
 	rm -rf samples
-	as_user mem -o samples -e "MEM_TIME${period:+:period=$period}" "$@"
+	as_user mem -o samples -e MEM_TIME "$@"
 	! says 'MEM_TIME' || skip 'this machine has no time samples'
 	if [ "$status" = 0 ]; then report_on samples; fi
 }
@@ -57,8 +57,7 @@ need_lines
 check 'a scratch buffer is one object, and keeps its samples' \
 	holds ".objects[0] | .site.line == $(line_of scratch) and .size == 200000" and \
 	one scratch '.samples > 100' and prints 'too often'
-# Each site is followed for only 1% of the time, which the usual period could miss.
-period=200000 timed ./heap alternate
+timed ./heap alternate
 need_lines
 check 'busy sites that share an address never get each other'"'"'s samples' holds \
 	'[.objects[] | select(.size == 20000) | [(.name | test("make_busy")),

@@ -170,6 +170,15 @@ static void a_run_that_lost_a_rank_takes_none_from_the_next(void)
 	check_runs(3);
 }
 
+static void brief_ranks_may_miss_each_other_by_a_little(void)
+{
+	add("1", true, 2, 10, 10, 10);
+	add("1", true, 0, 13, 13, 13);
+	add("2", true, 0, 14, 14, 14);
+	add("3", true, 1, 20, 20, 20);
+	check_runs(3);
+}
+
 static void counts_go_with_their_own_run(void)
 {
 	add("1", true, MISSING, 10, 20, 10);
@@ -190,6 +199,7 @@ static const struct test_case cases[] = {
 	TEST(fortran_statements_name_theirs, AS_CALLER),
 	TEST(any_text_gives_a_name_from_itself_or_none, AS_CALLER),
 	TEST(a_run_that_lost_a_rank_takes_none_from_the_next, AS_CALLER),
+	TEST(brief_ranks_may_miss_each_other_by_a_little, AS_CALLER),
 	TEST(counts_go_with_their_own_run, AS_CALLER),
 };
 

@@ -65,6 +65,8 @@ mkfifo held
 run bash -c 'exec 3<>held; "$EVFIT" mem -o daemon ./habits leave-a-child <held 3>&-'
 check 'a child that outlives the command is told of' exits 0 and says 'while a child'
 
+# First touches have an allowance for each second that passes.
+SECONDS=0
 as_user mem -q -o temporaries ./habits temporaries
 check 'a second of nothing but first touches makes a small file' \
-	[ "$(cat temporaries/*.mem | wc -c)" -lt 250000 ]
+	[ "$(cat temporaries/*.mem | wc -c)" -lt $((250000 + 5000 * SECONDS)) ]

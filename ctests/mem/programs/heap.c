@@ -112,17 +112,20 @@ static void scratch(void)
 	}
 }
 
-// Two stacks that differ only far out take turns with one address.
+// Two stacks that differ only far out take turns with one address. The first turns are always
+// followed, and last long enough to be sampled on any machine.
 static void alternate(void)
 {
-	while (cpu_seconds() < 0.5) {
+	for (volatile int fills = 200; cpu_seconds() < 0.6; fills = 1) {
 		for (int i = 0; i < 1000; i++) {
 			void *block = make_idle(20000);
 
-			fill(block, 16384);
+			for (int k = 0; k < fills; k++)
+				fill(block, 16384);
 			free(block);
 			block = make_busy(20000);
-			fill_other(block, 16384);
+			for (int k = 0; k < fills; k++)
+				fill_other(block, 16384);
 			free(block);
 		}
 	}
