@@ -42,6 +42,7 @@ static void only_a_pool_s_growth_makes_a_pool(void)
 {
 	assert_true(is_pool("a.out", "arena_alloc"));
 	assert_true(is_pool("a.out", "MemoryPoolGrow"));
+	assert_true(is_pool("cc1", "_Z18ggc_internal_allocmPFvPvEmm"));
 	assert_false(is_pool("a.out", "arena_create"));
 	assert_false(is_pool("a.out", "thread_pool_alloc"));
 	assert_false(is_pool("a.out", "max_pool_forward"));
@@ -67,6 +68,11 @@ static void c_lines_name_their_variables(void)
 		{ "{ char *p = @malloc(n);\n\tif (!p) return NULL;\n\treturn (T *)p;\n}", "^p" },
 		{ "{ char *p = @malloc(n);\n}\nint f(int p) { return p; }", "p" },
 		{ "{ return (T *)@malloc(n); }", "^" },
+		{ "{ index[key(i)@] = i;", "index" },
+		{ "{ long *slot = &grid.rows[keys[i]@];", "grid.rows" },
+		{ "{ cells = new (std::nothrow) ns::Cell[n@];", "cells" },
+		{ "{ @this->counts[word]++;", "counts" },
+		{ "{ Node *node = new Node{ 0, key @};", "node" },
 		{ "{ count = fill(@malloc(n));", "" },
 		{ "{ x = 1; use(a, @malloc(n));", "" },
 		{ "{ puts(\"a = \"); /* b = */ @grow(n);", "" },

@@ -90,13 +90,17 @@ bool is_runtime_code(const struct source_line *line)
 {
 	/* Mangled: operator new and new[], then whatever is in std or __gnu_cxx. */
 	static const char *const functions[] = {
-		"_Zn[wa]*",	     "_ZS[tabs]*",	"_ZNS[tabs]*",
-		"_ZNKS[tabs]*",	     "_ZN9__gnu_cxx*",	"_gfortran*",
-		"for_alloc*",	     "_FortranA*",	"x[mc]alloc",
-		"xmallocarray",	     "xrealloc",	"_mm_malloc",
-		"fftw*_malloc*",     "fftw*_alloc_*",	"_ZN*__[altm]san*",
-		"_ZN11__sanitizer*", "__interceptor_*", "___interceptor_*",
-		"[mc]alloc",	     "evfit_pool_*",	NULL,
+		"_Zn[wa]*",	    "_ZS[tabs]*",
+		"_ZNS[tabs]*",	    "_ZNKS[tabs]*",
+		"_ZN9__gnu_cxx*",   "_gfortran*",
+		"for_alloc*",	    "_FortranA*",
+		"x[mc]alloc",	    "xmallocarray",
+		"xrealloc",	    "_mm_malloc",
+		"fftw*_malloc*",    "fftw*_alloc_*",
+		"_ZN*__[altm]san*", "_ZN11__sanitizer*",
+		"__interceptor_*",  "___interceptor_*",
+		"[mc]alloc",	    "evfit_pool_*",
+		"Perl_safesys*",    NULL,
 	};
 	static const char *const headers[] = { "*/include/c++/*", "/usr/include/*bits/*", NULL };
 
@@ -151,11 +155,13 @@ static bool sounds_like_a_pool(const char *symbol)
 
 bool is_pool(const char *path, const char *symbol)
 {
-	/* Those of C++ and Apache, then allocators that were linked statically. */
+	/* Those of C++, Apache, GCC and Perl, then allocators that were linked statically. */
 	static const char *const functions[] = {
 		"_ZNSt3pmr*_resource*allocate*",
 		"_ZN5boost4pool*",
 		"apr_palloc",
+		"_Z18ggc_internal_alloc*",
+		"Perl_more_*",
 		"je_pages_map",
 		"_mi_os_alloc*",
 		"_ZN*SysAllocator5Alloc*",

@@ -227,6 +227,8 @@ static struct variable receiver_of(const char *start, const char *call)
 {
 	const char *at = call + is_one_of(*call, ")]");
 
+	if (*call == '}')
+		at = before_group(start, call + 1, "{", "}");
 	while (at > start && !is_one_of(at[-1], ";{},")) {
 		if (is_one_of(at[-1], ")]")) {
 			at = before_group(start, at, "([", ")]");
@@ -269,6 +271,29 @@ static bool returns(const char *start, const char *call, const char *name)
 	return false;
 }
 
+static bool follows_new(const char *start, const char *end)
+{
+	for (; end > start && !is_one_of(end[-1], ";{}"); end--) {
+		if (!is_word(*end) && ends_in_word(start, end, "new"))
+			return true;
+	}
+	return false;
+}
+
+/* The map in index[key]. Clang points at its start, and GCC at its end, as for new T[n]. */
+static char *name_of_map(const char *start, const char *call)
+{
+	const char *bracket = call;
+
+	if (*call == ']')
+		bracket = before_group(start, call + 1, "[", "]");
+	while (is_word(*bracket) || is_one_of(*bracket, ".->"))
+		bracket++;
+	if (*bracket != '[' || follows_new(start, bracket))
+		return NULL;
+	return name_before(start, bracket);
+}
+
 struct variable c_variable(const char *text, const char *call)
 {
 	const char *first = call - text > BEFORE ? call - BEFORE : text;
@@ -286,6 +311,8 @@ struct variable c_variable(const char *text, const char *call)
 
 	if (arguments)
 		variable.name = name_in_call(start, arguments);
+	else
+		variable.name = name_of_map(start, call);
 	if (!variable.name && *call == '=')
 		variable.name = name_before(start, call);
 	if (!variable.name)
