@@ -126,6 +126,32 @@ run "$EVFIT" report names
 check 'text fits 120 columns, and is cut between characters' fits_120_columns and prints ' solve \(a.cc:1\)' and \
 	iconv -f UTF-8 -t UTF-8 -o /dev/null out
 
+wrapper=a_wrapper_of_malloc_with_a_long_name
+compose callers < <(
+	echo "place function=$wrapper module=/bin/app"
+	for caller in {one,two}_caller_with_a_long_name; do
+		for outer in {first,other}_outer_caller_of_them; do
+			echo "object kind=2 site=0 module=/bin/app name=$wrapper~(app) callers=$caller~(app)|$outer~(app)"
+			samples 10 0 object=$((objects++))
+		done
+	done
+)
+run "$EVFIT" report callers
+check 'a long name names its module once, and loses no caller' fits_120_columns and \
+	prints "heap  $wrapper \\(app\\) from two_caller_with_a_long_name\$" and prints '^ +from other_outer_caller_of_them$'
+
+compose spinning < <(
+	printf 'place function=%s module=%s\n' solve app wait /lib/libgomp.so.1 barrier /lib/libgomp.so.1
+	printf 'object name=%s\n' grid nothing
+	samples 10 0
+	samples 30 100 object=1 address=-
+	samples 20 200 place=1
+	samples 20 300 place=2
+)
+run "$EVFIT" report spinning
+check 'the finding names the library that has most of the unexplained time' \
+	prints '^No memory access explains 88% of the time\. Most of that is spent in libgomp\.so\.1\.$'
+
 compose fields < <(
 	echo 'place function=f'
 	echo 'object name=cells'

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // compose <SCRIPT >FILE: writes the sample file that a script describes, for known answers.
-// A line is a record's type and MEMBER=VALUE words, with ~ for a space. Members that a line leaves
-// out stay as in the last record of that type.
+// A line is a record's type and MEMBER=VALUE words, with ~ for a space and | for a newline. Members
+// that a line leaves out stay as in the last record of that type.
 #include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,7 +36,7 @@ static const struct member members[] = {
 	MEMBER(RUN, run, rank), MEMBER(RUN, run, command),
 	MEMBER(SOURCE, source, description),
 	MEMBER(MACHINE, machine, cache_line), MEMBER(MACHINE, machine, nodes),
-	PLACE(line), PLACE(function), PLACE(file), PLACE(text),
+	PLACE(line), PLACE(function), PLACE(file), PLACE(module), PLACE(text),
 	OBJECT(kind), OBJECT(site), OBJECT(name), OBJECT(module), OBJECT(callers), OBJECT(variable),
 	MEMBER(SIZE, size, object), MEMBER(SIZE, size, size),
 	{ "region", "path", offsetof(struct record, region), RECORD_REGION, true },
@@ -78,6 +78,8 @@ static void set(const struct member *member, char *value)
 
 	for (char *space = value; (space = strchr(space, '~'));)
 		*space = ' ';
+	for (char *newline = value; (newline = strchr(newline, '|'));)
+		*newline = '\n';
 	if (member->is_text)
 		*(const char **)at = table_intern(&texts, value);
 	else

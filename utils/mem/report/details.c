@@ -267,13 +267,11 @@ static void add_objects(struct entry *entry, const struct profile *profile,
 			const struct parts *objects, double whole)
 {
 	const char *topic = profile->measure == MEASURE_TIME ? "waits for" : "touches";
-	double rest = whole;
+	const double rest = whole - parts_weight(objects);
 
 	for (size_t i = 0; i < parts_shown(objects, whole); i++)
 		add_item(entry, topic, percent(objects->items[i].tally.weight, whole),
 			 format_text("%s", objects->items[i].object->label));
-	for (size_t i = 0; i < objects->count; i++)
-		rest -= objects->items[i].tally.weight;
 	if (percent(rest, whole) >= NOTABLE_PERCENT)
 		add_item(entry, "unexplained", percent(rest, whole),
 			 format_text("by any memory access"));

@@ -43,9 +43,24 @@ static void append(struct draft *draft, char *more)
 	draft->text = text;
 }
 
-static struct draft begin(struct profile *profile, struct object *object,
-			  char *(*spell)(const char *))
+/* "grow (app) from main (app) from app+0x10" need name the module only once. */
+static void drop_module(char *caller, const char *path)
 {
+	char *module = short_name(basename(path)), *suffix = format_text(" (%s)", module);
+	char *named = strstr(caller, suffix);
+	const size_t length = strlen(module);
+
+	if (named)
+		*named = '\0';
+	else if (strncmp(caller, module, length) == 0 && caller[length] == '+')
+		memmove(caller, caller + length, strlen(caller + length) + 1);
+	free(suffix);
+	free(module);
+}
+
+static struct draft begin(struct profile *profile, struct object *object, bool is_short)
+{
+	char *(*const spell)(const char *) = is_short ? short_name : whole_name;
 	const bool is_symbol = object->site || object->kind == OBJECT_GLOBAL;
 	struct draft draft = { .object = object };
 	char *name = is_symbol ? spell(object->name) : whole_name(object->name);
@@ -60,6 +75,8 @@ static struct draft begin(struct profile *profile, struct object *object,
 		char *caller = must(strndup(line, strcspn(line, "\n")));
 
 		name = spell(caller);
+		if (is_short && object->site && !object->site->line)
+			drop_module(name, object->module);
 		*APPEND(&draft.parts) = take(profile, format_text(" from %s", name));
 		line += strlen(caller);
 		free(name);
@@ -143,13 +160,13 @@ static void tell_apart(struct draft *drafts, size_t count, size_t depth)
 }
 
 /* The drafts come back in no order. */
-static struct draft *draft_names(struct profile *profile, char *(*spell)(const char *))
+static struct draft *draft_names(struct profile *profile, bool is_short)
 {
 	const size_t count = profile->objects.count;
 	struct draft *drafts = must(calloc(count, sizeof(*drafts)));
 
 	for (size_t i = 0; i < count; i++)
-		drafts[i] = begin(profile, profile->objects.items[i], spell);
+		drafts[i] = begin(profile, profile->objects.items[i], is_short);
 	qsort(drafts, count, sizeof(*drafts), compare);
 	tell_apart(drafts, count, 0);
 	return drafts;
@@ -240,8 +257,8 @@ void name_objects(struct profile *profile)
 
 	if (!count)
 		return;
-	struct draft *names = draft_names(profile, whole_name);
-	struct draft *labels = draft_names(profile, short_name);
+	struct draft *names = draft_names(profile, false);
+	struct draft *labels = draft_names(profile, true);
 
 	for (size_t first = 0, end = 0; first < count; first = end) {
 		while (end < count && have_same_parts(&labels[first], &labels[end]))

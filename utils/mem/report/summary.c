@@ -169,6 +169,27 @@ static void write_unsampled(FILE *out, const struct profile *profile)
 			weight_label(profile, unsampled).text);
 }
 
+/* Threads and ranks that wait for each other spin in a library. */
+static void write_unexplained(FILE *out, const struct profile *profile)
+{
+	struct table libraries = { 0 };
+
+	fprintf(out, "\nNo memory access explains %.0f%% of the time.",
+		share_of(profile, &profile->unexplained));
+	for (size_t i = 0; i < profile->lines.count; i++) {
+		const struct line *line = profile->lines.items[i];
+		const char *name = basename(line->place->module);
+		double *weight = table_get(&libraries, name, strlen(name), sizeof(*weight), NULL);
+
+		*weight += line->tally.weight - parts_weight(&line->objects);
+		if (2 * *weight > profile->unexplained.weight && strstr(name, ".so")) {
+			fprintf(out, " Most of that is spent in %s.", name);
+			break;
+		}
+	}
+	table_free(&libraries);
+}
+
 static void write_finding(FILE *out, const struct profile *profile)
 {
 	if (profile->objects.count && profile->objects.items[0]->tally.samples)
@@ -178,8 +199,7 @@ static void write_finding(FILE *out, const struct profile *profile)
 	if (profile->sharing.count)
 		write_sharing(out, profile);
 	if (2 * profile->unexplained.weight > profile->tally.weight)
-		fprintf(out, "\nNo memory access explains %.0f%% of the time.",
-			share_of(profile, &profile->unexplained));
+		write_unexplained(out, profile);
 	if (profile->measure == MEASURE_TIME && profile->user_time != MISSING)
 		write_unsampled(out, profile);
 	if (profile->measure == MEASURE_TIME && profile->kernel_time != MISSING &&

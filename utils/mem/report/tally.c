@@ -64,3 +64,12 @@ void parts_sort(struct parts *parts)
 {
 	SORT(parts, compare_parts);
 }
+
+double parts_weight(const struct parts *parts)
+{
+	double weight = 0;
+
+	for (size_t i = 0; i < parts->count; i++)
+		weight += parts->items[i].tally.weight;
+	return weight;
+}

@@ -80,5 +80,6 @@ double percent(double part, double whole);
 struct tally *parts_get(struct parts *parts, struct table *index, uintptr_t number);
 /* The heaviest first. The index no longer holds after this. */
 void parts_sort(struct parts *parts);
+double parts_weight(const struct parts *parts);
 
 #endif

@@ -116,13 +116,32 @@ static void drop_functions(char *name)
 	}
 }
 
+/* The blank before the last caller that begins within the room, or else the first; or NULL. */
+static char *break_between_callers(char *name, size_t room)
+{
+	char *gap = strstr(name, " from ");
+
+	for (char *next = gap; next && (size_t)(next - name) <= room;
+	     next = strstr(next + 1, " from "))
+		gap = next;
+	return gap;
+}
+
 void finish_name(FILE *out, int column, const char *name)
 {
-	char *copy = format_text("%s", name);
+	const size_t room = room_after(out, column);
+	char *copy = format_text("%s", name), *rest = copy, *gap;
 
-	if (strlen(copy) > room_after(out, column))
+	if (strlen(copy) > room)
 		drop_functions(copy);
-	finish_row(out, column, copy);
+	/* Each caller is there to tell two names apart, so none may be cut out. */
+	while (strlen(rest) > room && (gap = break_between_callers(rest, room))) {
+		*gap = '\0';
+		finish_row(out, column, rest);
+		fprintf(out, "%*s", column, "");
+		rest = gap + 1;
+	}
+	finish_row(out, column, rest);
 	free(copy);
 }
 

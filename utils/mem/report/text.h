@@ -14,7 +14,7 @@ char *harmless(const char *text);
 void finish_line(FILE *out, int column, const char *text);
 /* This one leaves out the middle of long text. */
 void finish_row(FILE *out, int column, const char *text);
-/* And this one tries first to do without the functions in an object's name. */
+/* And this one first does without the functions in an object's name, and folds between callers. */
 void finish_name(FILE *out, int column, const char *name);
 void print_heading(FILE *out, const char *text);
 
