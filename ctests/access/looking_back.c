@@ -67,6 +67,18 @@ static const struct example examples[] = {
 	  "488b04c7^c3",
 	  { [DI] = DATA, [AX] = 1L << 40 },
 	  { INEXACT, LOAD, DATA + 8 } },
+	// mov 0x600ff8(,rax,8),rax; ^ret
+	{ "also a static one that counts from 1",
+	  X86_64,
+	  "488b04c5f80f6000^c3",
+	  { 0 },
+	  { INEXACT, LOAD, 0x601000 } },
+	// lea (rax,rax,2),rax; shl $4,rax; mov 0x600fd0(rax),rax; ^ret
+	{ "and one of structures",
+	  X86_64,
+	  "488d044048c1e004488b80d00f6000^c3",
+	  { 0 },
+	  { INEXACT, LOAD, 0x601000 } },
 	// mov (rax),rax; ^ret
 	{ "a lost pointer is no address",
 	  X86_64,
@@ -105,10 +117,10 @@ static const struct example examples[] = {
 	  "8b0500010000^c3",
 	  { 0 },
 	  { EXACT, LOAD, CODE + 0x106 } },
-	// mov (rdi),ecx; mov fs:0x2000,eax; ^ret
-	{ "thread-local data has no address",
+	// mov (rdi),ecx; mov fs:0x28,eax; ^ret
+	{ "the stack guard has no address",
 	  X86_64,
-	  "8b0f648b042500200000^c3",
+	  "8b0f648b042528000000^c3",
 	  { [DI] = DATA },
 	  { UNEXPLAINED, 0, 0 } },
 	// push rbx; ^pop rbx; ret
@@ -378,6 +390,35 @@ static void the_instruction_is_described(void)
 	assert_int_equal(sample.displacement, 24);
 }
 
+static void thread_local_data_is_counted_from_the_thread_pointer(void)
+{
+	static const struct {
+		const char *code;
+		int32_t displacement;
+		bool exact;
+	} accesses[] = {
+		// mov fs:-0x1000(,rax,8),rcx; ^ret
+		{ "64488b0cc500f0ffff^c3", -0x1000 + 5 * 8, true },
+		// mov fs:-0x1000(,rax,8),rax; ^ret
+		{ "64488b04c500f0ffff^c3", -0x1000 + 8, false },
+		// mov fs:(rdx,rax,8),rcx; ^ret
+		{ "64488b0cc2^c3", -0x2000 + 5 * 8, true },
+		// mov fs:(rdx,rax,8),rax; ^ret
+		{ "64488b04c2^c3", -0x2000 + 8, false },
+	};
+	const uint64_t registers[ACCESS_REGISTERS] = { [AX] = 5, [DX] = (uint64_t)-0x2000 };
+
+	require_x86();
+	for (size_t i = 0; i < ARRAY_SIZE(accesses); i++) {
+		const struct evfit_sample sample = resolve(X86_64, accesses[i].code, registers, 0);
+
+		assert_int_equal(sample.address, 0);
+		assert_int_equal(sample.base, 58);
+		assert_int_equal(sample.displacement, accesses[i].displacement);
+		assert_int_equal(sample.exact, accesses[i].exact);
+	}
+}
+
 static void a_load_that_is_stored_back_is_an_update(void)
 {
 	const uint64_t registers[ACCESS_REGISTERS] = { [0] = DATA, [1] = DATA };
@@ -465,6 +506,7 @@ static const struct test_case cases[] = {
 	TEST(aarch64_examples, AS_CALLER),
 	TEST(s390x_examples, AS_CALLER),
 	TEST(the_instruction_is_described, AS_CALLER),
+	TEST(thread_local_data_is_counted_from_the_thread_pointer, AS_CALLER),
 	TEST(a_load_that_is_stored_back_is_an_update, AS_CALLER),
 	TEST(a_copy_is_shared_between_its_ends, AS_CALLER),
 	TEST(a_leaf_has_its_caller, AS_CALLER),

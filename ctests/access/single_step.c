@@ -260,6 +260,8 @@ static void judge(const struct studied *here, const struct thread_state *state)
 	struct evfit_sample sample = { .ip = here->ip, .time = (uint64_t)score.steps };
 
 	access_resolve(&here->plan, state, &sample);
+	if (sample.base == DWARF_FS_BASE)
+		sample.address = THREAD_POINTER + (uint64_t)sample.displacement;
 	if (sample.exact) {
 		score.exact++;
 		if (!agrees(&sample, 0) && score.steps > HISTORY) {

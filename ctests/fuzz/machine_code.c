@@ -22,6 +22,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 		    &plan);
 	access_resolve(&plan, &state, &sample);
 	require(sample.ip - START < size - 2);
-	require(!sample.address == !sample.access);
+	require((sample.address || sample.base == DWARF_FS_BASE) == (sample.access != 0));
 	return 0;
 }

@@ -50,6 +50,7 @@ touches ./heap small
 need_lines
 check 'small blocks add up by site, whatever churns between them' \
 	one rows '.size == 50000 * 600 and .samples > 400 and (.name | startswith("rows[i]: "))'
+check "the allocator's first touches are at the line that called it" one rows ".first_toucher.line == $(line_of rows)"
 check 'a recursive function is one site' one tree '.size == 16383 * 216'
 
 timed ./heap scratch
@@ -71,6 +72,8 @@ check "calloc's time goes to its block" holds ".samples as \$all | $(at cleared)
 timed ./heap own_data
 check 'thread-local data has its name, in each thread' holds \
 	'.objects[0] | .name == "tally" and (.threads | length) == 2'
+timed ./heap forked_data
+check 'and in a forked child' holds '.objects[0].name == "tally"'
 
 touches ./heap pool
 check 'a pool is one object, and no customer is blamed' sized $((2 * mib)) '^pool: arena_alloc [^ ]*$'

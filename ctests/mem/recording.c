@@ -312,6 +312,35 @@ static void first_touches_do_not_outrank_later_samples(void)
 	assert_int_equal(profile.objects.items[1]->tally.first_touches, 1000);
 }
 
+static void a_guess_that_hits_nothing_explains_nothing(void)
+{
+	struct evfit_sample tick = { .address = AREA, .period = MS, .source = EVFIT_SOURCE_TIME };
+
+	start(false);
+	recorder_add_samples(recorder, &tick, 1);
+	recorder_add_samples(recorder, &tick, 1);
+	tick.exact = true;
+	recorder_add_samples(recorder, &tick, 1);
+	finish();
+	assert_int_equal(profile.unexplained.samples, 2);
+	assert_int_equal(samples_of("unknown memory"), 1);
+}
+
+static void the_vdso_is_one_place(void)
+{
+	struct evfit_sample tick = {
+		.time = 2, .period = MS, .pid = PARENT, .source = EVFIT_SOURCE_TIME
+	};
+
+	start(false);
+	map(1, "[vdso]", AREA, PAGE);
+	for (tick.ip = AREA; tick.ip < AREA + 3; tick.ip++)
+		recorder_add_samples(recorder, &tick, 1);
+	finish();
+	assert_int_equal(profile.lines.count, 1);
+	assert_string_equal(profile.lines.items[0]->place->label, "[vdso]");
+}
+
 // Returns the note on 400 ms of user time, of which 100 ms are sampled, or NULL.
 static const char *note_after_threads(uint32_t threads)
 {
@@ -456,6 +485,8 @@ static const struct test_case cases[] = {
 	TEST(only_a_fault_that_grew_the_stack_is_the_stack_s, AS_CALLER),
 	TEST(a_page_goes_to_who_has_most_of_it, AS_CALLER),
 	TEST(first_touches_do_not_outrank_later_samples, AS_CALLER),
+	TEST(a_guess_that_hits_nothing_explains_nothing, AS_CALLER),
+	TEST(the_vdso_is_one_place, AS_CALLER),
 	TEST(the_time_of_short_threads_is_told_of, AS_CALLER),
 	TEST(a_few_threads_are_not_blamed_for_missing_time, AS_CALLER),
 	TEST(ranges_agree_with_a_flat_array, AS_CALLER),

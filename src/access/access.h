@@ -47,9 +47,9 @@ void access_plan(enum instruction_set set, const struct code_window *window, uin
 		 struct access_plan *plan);
 /*
  * Takes the interrupted address from `sample->ip`. If an access explains the sample, that becomes
- * its instruction's, and address, access, size, base, displacement, exact and updates are set. Sets
- * `caller` where it is known. `sample->time` decides between the source and the destination of a
- * copy.
+ * its instruction's, and access, size, base, displacement, exact and updates are set; so is the
+ * address, unless the base is DWARF_FS_BASE. Sets `caller` where it is known. `sample->time`
+ * decides between the source and the destination of a copy.
  */
 void access_resolve(const struct access_plan *plan, const struct thread_state *state,
 		    struct evfit_sample *sample);

@@ -9,7 +9,7 @@
 enum {
 	OPERAND_PC = ACCESS_REGISTERS, /* the address of the instruction itself */
 	OPERAND_MEMORY,		       /* what is at the address of its first access */
-	OPERAND_UNKNOWN,	       /* samples lack it: a vector, or the base of a segment */
+	OPERAND_UNKNOWN,	       /* samples lack it: a vector, or the base of %gs */
 };
 
 /* A register times a factor. With a factor of 0 there is no term. */

@@ -119,26 +119,42 @@ static unsigned int conditions_met(const struct access_plan *plan, const struct 
 	return met;
 }
 
+static bool locate(const struct explanation *explanation, uint64_t address,
+		   struct evfit_sample *sample)
+{
+	/* Thread-local variables lie below the thread pointer. */
+	if (address < THREAD_POINTER && THREAD_POINTER - address <= INT32_MAX) {
+		sample->base = DWARF_FS_BASE;
+		sample->displacement = -(int32_t)(THREAD_POINTER - address);
+		return true;
+	}
+	address = extend(address, ADDRESS_BITS);
+	if (address < LEAST_ADDRESS)
+		return false;
+	sample->address = address;
+	sample->displacement = explanation->displacement;
+	sample->base = EVFIT_UNKNOWN_32;
+	if (explanation->base != UINT8_MAX)
+		sample->base = explanation->base;
+	return true;
+}
+
 static bool apply(const struct evaluation *evaluation, const struct explanation *explanation,
 		  struct evfit_sample *sample)
 {
-	const uint64_t address = extend(evaluation->results[explanation->address], ADDRESS_BITS);
-
-	if (evaluation->failed[explanation->address] || address < LEAST_ADDRESS)
+	if (evaluation->failed[explanation->address])
 		return false;
 	if (explanation->proof != NO_STEP && evaluation->results[explanation->proof] == 0)
 		return false;
+	if (!locate(explanation, evaluation->results[explanation->address], sample))
+		return false;
 	sample->ip += (uint64_t)explanation->instruction;
-	sample->address = address;
 	sample->access = explanation->kind;
 	sample->exact = explanation->exact;
 	sample->updates = explanation->updates;
-	sample->displacement = explanation->displacement;
-	sample->size = sample->base = EVFIT_UNKNOWN_32;
+	sample->size = EVFIT_UNKNOWN_32;
 	if (explanation->size)
 		sample->size = explanation->size;
-	if (explanation->base != UINT8_MAX)
-		sample->base = explanation->base;
 	return true;
 }
 

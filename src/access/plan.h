@@ -6,6 +6,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* Samples lack x86's thread pointer, so plans count from this address, which nothing can have. */
+#define THREAD_POINTER (UINT64_C(1) << 62)
+
 enum operation {
 	OPERATION_ADD,
 	OPERATION_SUBTRACT,
@@ -32,6 +35,7 @@ enum {
 	NO_STEP = UINT8_MAX,
 	PLAN_STEPS = 28,
 	PLAN_EXPLANATIONS = 6,
+	DWARF_FS_BASE = 58, /* the thread pointer's number */
 };
 
 /* Its operands are earlier steps. The constant stands in for a missing right one. */

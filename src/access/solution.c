@@ -7,6 +7,7 @@
 enum {
 	/* A constant above this, added to an index, is the address of a static array. */
 	LEAST_STATIC_ADDRESS = 0x400000,
+	LARGEST_ELEMENT = 1 << 20,
 };
 
 static uint8_t add_step(struct solution *solution, struct step step)
@@ -149,6 +150,30 @@ static int64_t element_size(const struct trace *trace, uint8_t index)
 	return 0;
 }
 
+/*
+ * What a scaled index is if all its subscripts are 1. Code that counts from 1 has that much taken
+ * off the address of a static array, which leaves an address in the array's neighbour.
+ */
+static uint64_t offset_of_element_1(const struct trace *trace, uint8_t index)
+{
+	uint64_t offsets[TRACE_VALUES];
+
+	for (int i = 0; i <= index; i++) {
+		const struct step *step = &trace->values[i];
+		const bool by_constant = step->right == NO_STEP;
+
+		if (step->operation == OPERATION_MULTIPLY && by_constant)
+			offsets[i] = offsets[step->left] * (uint64_t)step->constant;
+		else if (step->operation == OPERATION_SHIFT_LEFT && by_constant)
+			offsets[i] = offsets[step->left] << (uint64_t)step->constant % 64;
+		else if (step->operation == OPERATION_ADD && !by_constant)
+			offsets[i] = offsets[step->left] + offsets[step->right];
+		else
+			offsets[i] = 1;
+	}
+	return offsets[index] <= LARGEST_ELEMENT ? offsets[index] : 0;
+}
+
 /* In `array + index` with the index lost, takes element 1, which both C and Fortran have. */
 static uint8_t guess_array(struct solution *solution)
 {
@@ -180,10 +205,10 @@ static uint8_t guess_array(struct solution *solution)
 		return add_step(solution,
 				step_with_constant(OPERATION_ADD, step_of(solution, value),
 						   (int64_t)total));
-	if (total >= LEAST_STATIC_ADDRESS && !may_be_pointer(trace, value))
-		return add_step(solution,
-				step_with_constant(OPERATION_CONSTANT, NO_STEP, (int64_t)total));
-	return NO_STEP;
+	if (total < LEAST_STATIC_ADDRESS || may_be_pointer(trace, value))
+		return NO_STEP;
+	total += offset_of_element_1(trace, value);
+	return add_step(solution, step_with_constant(OPERATION_CONSTANT, NO_STEP, (int64_t)total));
 }
 
 /* The load that gave the pointer for this one, if it read the same field. */

@@ -157,8 +157,9 @@ static void add_access(const struct decoded *decoded, const ZydisDecodedOperand 
 	if (kind == EVFIT_ACCESS_STORE && operand->mem.base == ZYDIS_REGISTER_RSP &&
 	    operand->visibility == ZYDIS_OPERAND_VISIBILITY_HIDDEN)
 		address.offset = -operand->size / 8;
-	if (segment == ZYDIS_REGISTER_FS || segment == ZYDIS_REGISTER_GS ||
-	    decoded->head.address_width != 64)
+	if (segment == ZYDIS_REGISTER_FS)
+		address.offset = (int64_t)((uint64_t)address.offset + THREAD_POINTER);
+	if (segment == ZYDIS_REGISTER_GS || decoded->head.address_width != 64)
 		address = sum_of(OPERAND_UNKNOWN, 0);
 	instruction_accesses(instruction, kind, address, operand->size / 8);
 }

@@ -34,8 +34,10 @@ static char *function_and_line(const struct place_record *place)
 				   basename(place->file), place->line);
 	if (*place->function)
 		return format_text("%s (%s)", place->function, module);
-	if (*module)
+	if (*module && place->address)
 		return format_text("%s+%#" PRIx64, module, place->address);
+	if (*module)
+		return format_text("%s", module);
 	return format_text("code outside any file");
 }
 

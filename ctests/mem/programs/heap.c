@@ -172,15 +172,19 @@ static void named(void)
 	free(arena);
 }
 
-static __thread _Alignas(64) char tally[MIB / 2];
+static __thread _Alignas(64) volatile uint64_t tally[1 << 16];
 
-// Through a pointer, since samples lack the register that thread-local data is addressed by.
+// On x86-64 this counts from a register that samples lack.
 static void *count(void *unused)
 {
-	char *volatile own = tally;
+	uint64_t state = 1;
 
-	for (int i = 0; i < 1000; i++)
-		fill((void *)own, sizeof(tally));
+	for (const double end = cpu_seconds() + 0.1; cpu_seconds() < end;) {
+		for (int i = 0; i < 100000; i++) {
+			state = 5 * state + 1;
+			tally[state >> 48]++;
+		}
+	}
 	return unused;
 }
 
@@ -188,8 +192,16 @@ static void own_data(void)
 {
 	pthread_t thread;
 
-	if (pthread_create(&thread, NULL, count, NULL) || pthread_join(thread, count(NULL)))
+	count(NULL);
+	if (pthread_create(&thread, NULL, count, NULL) || pthread_join(thread, NULL))
 		abort();
+}
+
+static void forked_data(void)
+{
+	if (fork() == 0)
+		count(NULL);
+	wait(NULL);
 }
 
 static void limited(void)
@@ -229,8 +241,9 @@ int main(int argc, char **argv)
 	static const struct {
 		const char *name;
 		void (*run)(void);
-	} cases[] = { CASE(wrappers), CASE(small), CASE(scratch),  CASE(alternate), CASE(cleared),
-		      CASE(pool),     CASE(named), CASE(own_data), CASE(limited),   CASE(crowd) };
+	} cases[] = { CASE(wrappers), CASE(small), CASE(scratch),    CASE(alternate),
+		      CASE(cleared),  CASE(pool),  CASE(named),	     CASE(own_data),
+		      CASE(limited),  CASE(crowd), CASE(forked_data) };
 
 	prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
 	for (size_t i = 0; argc == 2 && i < sizeof(cases) / sizeof(*cases); i++) {

@@ -16,7 +16,7 @@
 
 enum {
 	/* Changes with the layout below. */
-	HEAP_CHANNEL_MAGIC = 0x65764833,
+	HEAP_CHANNEL_MAGIC = 0x65764834,
 	HEAP_CHUNKS = 512,
 	HEAP_CHUNK_BYTES = 4096 - 64,
 	HEAP_FRAMES = 128,
@@ -49,11 +49,12 @@ enum heap_change {
 	HEAP_DEPARTED, /* the payload is the new address and size */
 	HEAP_ARRIVED,  /* with a site it is also a new block, unless it is a file's */
 
-	HEAP_BREAK,	   /* where the area ends that brk() grows */
-	HEAP_STACK,	   /* the payload is 1 for the first thread that the process created */
-	HEAP_THREAD_LOCAL, /* the payload is an address in the module that it belongs to */
-	HEAP_THREAD_ENDED, /* with its stack */
-	HEAP_REGION,	   /* the payload is its name, if any; `size` is 1 for the whole team */
+	HEAP_BREAK,	     /* where the area ends that brk() grows */
+	HEAP_STACK,	     /* the payload is 1 for the first thread that the process created */
+	HEAP_THREAD_LOCAL,   /* the payload is an address in the module that it belongs to */
+	HEAP_THREAD_POINTER, /* what pthread_self() gives, which on x86-64 is the base of %fs */
+	HEAP_THREAD_ENDED,   /* with its stack */
+	HEAP_REGION,	     /* the payload is its name, if any; `size` is 1 for the whole team */
 };
 
 struct heap_event {

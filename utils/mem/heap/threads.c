@@ -43,6 +43,9 @@ static int add_module(struct dl_phdr_info *info, size_t size, void *unused)
 
 static void report_thread_locals(void)
 {
+	send_event((struct heap_event){ .address = (uintptr_t)pthread_self(),
+					.change = HEAP_THREAD_POINTER },
+		   NULL);
 	for (size_t i = 0; i < module_count; i++)
 		send_event((struct heap_event){ .address = (uintptr_t)&is_inside +
 							   thread_locals[i].distance,

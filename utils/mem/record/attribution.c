@@ -13,6 +13,7 @@ enum {
 	S390_PAGE = 4096,
 	ALLOCATOR_HEADER = 32,
 	USUAL_CACHE_LINE = 64,
+	DWARF_FS_BASE = 58,
 
 	/* Less than this may be the kernel's error in splitting user time from its own. */
 	LEAST_UNSAMPLED_NS = 50 * 1000 * 1000,
@@ -31,10 +32,11 @@ struct team {
 struct thread {
 	struct team *team;
 	uint64_t number, region;
+	uint64_t pointer; /* the thread pointer; 0 if it is not known */
 	/* A fault that the next event may explain. */
 	bool holds_fault;
 	struct evfit_sample fault;
-	struct code fault_code;
+	struct code fault_code, fault_caller;
 	struct occupant fault_occupant;
 };
 
@@ -113,7 +115,7 @@ static uint64_t flags_of(const struct evfit_sample *sample)
 }
 
 static void write_sample(struct attribution *attribution, const struct evfit_sample *sample,
-			 struct code code, const struct occupant *occupant)
+			 struct code code, struct code caller, const struct occupant *occupant)
 {
 	const struct thread *thread = thread_of(attribution, sample->pid, sample->tid);
 	struct sample_record record = {
@@ -143,9 +145,7 @@ static void write_sample(struct attribution *attribution, const struct evfit_sam
 	if (sample->source != EVFIT_SOURCE_FAULT && sample->address != EVFIT_UNKNOWN_64)
 		record.node = node_of_page(&attribution->nodes, sample->tid, sample->address);
 	record.object = objects_number(&attribution->objects, occupant);
-	record.place = objects_place(
-		&attribution->objects, code,
-		processes_code_at(&attribution->processes, sample->pid, sample->caller - 1));
+	record.place = objects_place(&attribution->objects, code, caller);
 	if (sample->source != EVFIT_SOURCE_FAULT && !(record.flags & SAMPLE_INEXACT))
 		layouts_see(attribution->layouts, sample, code, occupant, record.object);
 	writer_put(attribution->writer, &(struct record){ RECORD_SAMPLE, .sample = record });
@@ -160,7 +160,8 @@ static void release_fault(struct attribution *attribution, struct thread *thread
 
 	if (occupant.kind != OCCUPANT_STACK || occupant.serial != 0)
 		occupant = thread->fault_occupant;
-	write_sample(attribution, &thread->fault, thread->fault_code, &occupant);
+	write_sample(attribution, &thread->fault, thread->fault_code, thread->fault_caller,
+		     &occupant);
 	thread->holds_fault = false;
 }
 
@@ -200,20 +201,60 @@ static void count_time(struct attribution *attribution, uint64_t period)
 		attribution->shortest_period = period;
 }
 
-void attribute(struct attribution *attribution, const struct evfit_sample *sample)
+static void leave_unexplained(struct evfit_sample *sample)
+{
+	sample->address = EVFIT_UNKNOWN_64;
+	sample->access = EVFIT_ACCESS_UNKNOWN;
+	sample->size = EVFIT_UNKNOWN_32;
+	sample->exact = sample->updates = false;
+}
+
+static void locate_thread_local(struct attribution *attribution, struct evfit_sample *sample)
+{
+	const uint64_t pointer = thread_of(attribution, sample->pid, sample->tid)->pointer;
+
+	if (pointer)
+		sample->address = pointer + (uint64_t)sample->displacement;
+	else
+		leave_unexplained(sample);
+}
+
+/* Completes or corrects a time sample's address by what is known of its process. */
+static struct occupant occupant_of_time(struct attribution *attribution,
+					struct evfit_sample *sample)
+{
+	if (sample->address == EVFIT_UNKNOWN_64 && sample->base == DWARF_FS_BASE)
+		locate_thread_local(attribution, sample);
+
+	const struct occupant occupant = occupant_of(attribution, sample);
+
+	if (sample->exact || occupant.kind != OCCUPANT_UNKNOWN)
+		return occupant;
+	/* The address was a guess, and nothing is there. */
+	leave_unexplained(sample);
+	return occupant_of(attribution, sample);
+}
+
+void attribute(struct attribution *attribution, struct evfit_sample *sample)
 {
 	const struct code code =
 		processes_code_at(&attribution->processes, sample->pid, sample->ip);
-	const struct occupant occupant = occupant_of(attribution, sample);
+	const struct code caller =
+		processes_code_at(&attribution->processes, sample->pid, sample->caller - 1);
+	struct occupant occupant;
 
-	if (sample->source == EVFIT_SOURCE_TIME)
+	if (sample->source == EVFIT_SOURCE_TIME) {
 		count_time(attribution, sample->period);
+		occupant = occupant_of_time(attribution, sample);
+	} else {
+		occupant = occupant_of(attribution, sample);
+	}
 	/* The tracker's code and data are no part of the program. */
 	if (is_tracker(code.module) ||
 	    (occupant.kind != OCCUPANT_BLOCK && is_tracker(occupant.source)))
 		return;
 	if (sample->source != EVFIT_SOURCE_FAULT || has_owner(&occupant)) {
-		write_sample(attribution, sample, code, &occupant);
+		write_sample(attribution, sample, code, caller, &occupant);
 		return;
 	}
 	struct thread *thread = thread_of(attribution, sample->pid, sample->tid);
@@ -222,6 +263,7 @@ void attribute(struct attribution *attribution, const struct evfit_sample *sampl
 	thread->holds_fault = true;
 	thread->fault = *sample;
 	thread->fault_code = code;
+	thread->fault_caller = caller;
 	thread->fault_occupant = occupant;
 }
 
@@ -236,6 +278,10 @@ void attribution_follow_block(struct attribution *attribution, uint32_t pid, uin
 	    address + ALLOCATOR_HEADER < start || address > start + size + ALLOCATOR_HEADER)
 		return;
 	thread->fault_occupant = processes_data_at(&attribution->processes, &thread->fault, start);
+	if (thread->fault_occupant.kind == OCCUPANT_BLOCK)
+		thread->fault_caller =
+			describe_site(&attribution->processes.sites, thread->fault_occupant.source)
+				->call;
 	release_fault(attribution, thread);
 }
 
@@ -251,9 +297,19 @@ void attribution_follow_task(struct attribution *attribution,
 	release_fault(attribution, thread);
 	if (record->change != EVFIT_TASK_FORK && record->change != EVFIT_TASK_EXEC)
 		return;
-	thread->region = 0;
-	if (record->tid == record->pid)
-		*thread->team = (struct team){ 0 };
+	thread->region = thread->pointer = 0;
+	if (record->tid != record->pid)
+		return;
+	*thread->team = (struct team){ 0 };
+	if (record->change == EVFIT_TASK_FORK)
+		thread->pointer =
+			thread_of(attribution, record->parent_pid, record->parent_tid)->pointer;
+}
+
+void attribution_follow_thread_pointer(struct attribution *attribution, uint32_t pid, uint32_t tid,
+				       uint64_t pointer)
+{
+	thread_of(attribution, pid, tid)->pointer = pointer;
 }
 
 static uint64_t region_number(struct attribution *attribution, const char *name)

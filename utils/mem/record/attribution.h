@@ -23,12 +23,14 @@ struct attribution {
 void attribution_start(struct attribution *attribution, struct writer *writer, uint64_t start_time,
 		       bool faults_give_pages);
 /* Call these in order of time. */
-void attribute(struct attribution *attribution, const struct evfit_sample *sample);
+void attribute(struct attribution *attribution, struct evfit_sample *sample);
 void attribution_follow_task(struct attribution *attribution,
 			     const struct evfit_task_record *record);
 /* The thread has got this heap block, which `processes` knows of already. */
 void attribution_follow_block(struct attribution *attribution, uint32_t pid, uint32_t tid,
 			      uint64_t start, uint64_t size);
+void attribution_follow_thread_pointer(struct attribution *attribution, uint32_t pid, uint32_t tid,
+				       uint64_t pointer);
 /*
  * The thread's innermost region is now `name`, or NULL for none. With `whole_team` it also holds
  * for those of the process's threads that are in no region of their own.

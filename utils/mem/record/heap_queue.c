@@ -81,6 +81,11 @@ static void pass_on(const struct heap_batch *batch, const struct heap_event *eve
 		free(name);
 		return;
 	}
+	if (event->change == HEAP_THREAD_POINTER) {
+		attribution_follow_thread_pointer(attribution, batch->pid, batch->tid,
+						  event->address);
+		return;
+	}
 	processes_follow_heap(&attribution->processes, batch->pid, batch->tid, event, payload);
 	if (event->change == HEAP_ALLOCATED)
 		attribution_follow_block(attribution, batch->pid, batch->tid, event->address,

@@ -206,12 +206,23 @@ void processes_follow_task(struct processes *processes, const struct evfit_task_
 	}
 }
 
+/* The vDSO has no file to give symbols, so all of it is one place. */
+static struct code code_outside_images(const struct process *process, uint64_t address)
+{
+	const struct range *mapping = ranges_at(&process->mappings, address);
+	struct module *module = mapping ? mapping->occupant.source : NULL;
+
+	if (module && strcmp(module->path, "[vdso]") == 0)
+		return (struct code){ module, 0 };
+	return (struct code){ NULL, 0 };
+}
+
 static struct code code_at(const struct process *process, uint64_t address)
 {
 	const struct range *image = ranges_at(&process->images, address);
 
 	if (!image)
-		return (struct code){ NULL, 0 };
+		return code_outside_images(process, address);
 	return (struct code){ image->occupant.source,
 			      (uintptr_t)(address - image->occupant.origin) };
 }

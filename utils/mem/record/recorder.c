@@ -67,7 +67,7 @@ static int compare(const void *left, const void *right)
 	return a->type != b->type ? ORDER(a->type, b->type) : ORDER(a->number, b->number);
 }
 
-static void record(struct recorder *recorder, const struct entry *entry)
+static void record(struct recorder *recorder, struct entry *entry)
 {
 	/* A task's records come before the heap events of their time. */
 	if (entry->time)

@@ -366,8 +366,11 @@ static void describe_stack(struct sites *sites, struct call_site *site, const fr
 	/* The program's code may be inlined, with no record of it, into a function of std's. */
 	if (!own.count)
 		own = select_frames(frames, is_in_program);
-	description->place = describe_with_text(
-		sites, own.count ? own.items[0] : own_frame_at(sites, site->frames[0]));
+
+	const struct frame first = own.count ? own.items[0] : own_frame_at(sites, site->frames[0]);
+
+	description->call = first.code;
+	description->place = describe_with_text(sites, first);
 	description->name = take(sites, place_label(&description->place));
 	description->callers = list_callers(sites, &own);
 	description->variable = find_variable(sites, site, &own);

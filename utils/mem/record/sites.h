@@ -13,6 +13,7 @@ struct code {
 
 struct site_description {
 	struct place_record place; /* the first frame that is the program's own, if any is */
+	struct code call;	   /* of that frame */
 	const char *name;
 	const char *callers;  /* one a line */
 	const char *variable; /* may be empty */
