@@ -40,7 +40,7 @@ int main(void)
 	const int error = posix_memalign(&aligned, 4096, SIZE); // site: status
 
 	if (error)
-		return error;
+		exit(error);
 	fill(aligned);
 	free(aligned);
 	fill(first);
