@@ -102,6 +102,8 @@ static const struct test_case cases[] = {
 	REQUEST("paranoid_1_counts_the_kernel", "skylake paranoid=1", COUNTS_KERNEL),
 	REQUEST("paranoid_2_refuses_the_kernel", "skylake", "cycles cycles:k",
 		.refusal = PAPI_EPERM, .says = "perf_event_paranoid", .weights = { SIM_CYCLES }),
+	REQUEST("both_threads_of_a_core_need_paranoid_0", "comet-lake", "cpu/event=0x3c,any=1/",
+		.refusal = PAPI_EPERM, .says = "perf_event_paranoid=0"),
 	REQUEST("user_and_kernel_is_not_narrowed", "skylake", "cycles:uk", .refusal = PAPI_EPERM),
 	REQUEST("all_domains_means_all_permitted", "skylake", "PAPI_TOT_CYC",
 		.domain = PAPI_DOM_ALL, .weights = { SIM_CYCLES }),

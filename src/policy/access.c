@@ -13,6 +13,8 @@
 
 #define EVERY_MODE (EVFIT_DOMAIN_USER | EVFIT_DOMAIN_KERNEL | EVFIT_DOMAIN_HYPERVISOR)
 #define EVERY_FLAG (EVFIT_INHERIT | EVFIT_MULTIPLEX | EVFIT_ON_EXEC | EVFIT_ON_CPU)
+#define FIX_CPU_ACCESS "sysctl kernel.perf_event_paranoid=0, or grant CAP_PERFMON"
+#define ANY_THREAD (UINT64_C(1) << 21)
 
 static atomic_int permitted; /* 0 until known */
 
@@ -81,6 +83,13 @@ uint32_t evfit_default_domain(void)
 	return EVFIT_DOMAIN_USER | EVFIT_DOMAIN_OPEN;
 }
 
+/* Intel's AnyThread bit, for which the kernel asks as much as for a whole CPU. */
+static bool counts_sibling_thread(const struct fit *fit)
+{
+	return fit_served_by(fit, PMU_CORE) && fit->attr.type == fit->pmu->id.type &&
+	       (fit->attr.config & ANY_THREAD) && pmu_has(fit->pmu, "format/any");
+}
+
 int refuse_denied(const struct fit *fit, bool kernel_only)
 {
 	const int domains = probe_domains(); /* afresh: the process may have dropped privileges */
@@ -90,10 +99,14 @@ int refuse_denied(const struct fit *fit, bool kernel_only)
 		return domains;
 	if (fit->pid == -1 && kernel_try_target(-1, fit->cpu, false) != 0)
 		return evfit_refuse(
-			EVFIT_EPERMISSION,
-			"sysctl kernel.perf_event_paranoid=0, or grant CAP_PERFMON",
+			EVFIT_EPERMISSION, FIX_CPU_ACCESS,
 			"this counts a whole CPU, which perf_event_paranoid %d does not allow",
 			paranoid);
+	if (counts_sibling_thread(fit) && kernel_try_target(-1, sched_getcpu(), false) != 0)
+		return evfit_refuse(EVFIT_EPERMISSION, FIX_CPU_ACCESS,
+				    "this counts both threads of a core (any=1), which "
+				    "perf_event_paranoid %d does not allow",
+				    paranoid);
 	if (fit->pid > 0 && kernel_try_target(fit->pid, -1, false) != 0)
 		return evfit_refuse(EVFIT_EPERMISSION, "run as its owner, or grant CAP_PERFMON",
 				    "task %d belongs to another user, or may not be traced",
