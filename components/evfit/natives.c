@@ -21,8 +21,8 @@ struct native *native_of(unsigned int code)
 
 static int tell_core(int component, int code, const char *name)
 {
-	_papi_hwi_set_papi_event_code(0,
-				      -1); /* or core answers with another component's last code */
+	/* Or core answers with another component's last code. */
+	_papi_hwi_set_papi_event_code(0, -1);
 	return _papi_hwi_native_to_eventcode(component, code, -1, name);
 }
 
