@@ -33,7 +33,7 @@ preload_DATA = lib/evfit/libevfit-run.so
 EXTRA_DIST += $(redirector)
 
 lib/evfit/libevfit-run.so: $(redirector) $(papi_inspection) utils/elf_file.c utils/elf_file.h \
-		config.h papi/configured
+		src/base/rank.c src/base/rank.h src/base/text.c src/base/text.h config.h papi/configured
 	$(link_preload) -I$(srcdir)/utils -fvisibility=hidden
 
 utils_evfit_SOURCES += utils/run/reporting.c utils/run/reporting.h

@@ -97,6 +97,9 @@ check "the system's own PAPI tools get evfit's names" exits 0 and \
 redirected ./with_cuda
 check 'a component that evfit lacks is named, with the option' exits 0 and prints 'on evfit' and \
 	says '7.1/libpapi.so.7.1 has components that .* lacks: cuda$' and says '--with-papi-components=cuda$'
+launch mpirun -n 3 "$EVFIT" run ./with_cuda
+check 'by one rank of a job' exits 0 and test "$(grep -c 'on evfit' out)" = 3 and \
+	test "$(grep -c 'lacks: cuda$' err)" = 1
 redirected ./script "$work/newer"
 check 'a version that evfit cannot serve runs as it did, with a warning' exits 0 and \
 	prints 'on stock' and says 'cannot stand in for .*/9.9/libpapi.so.9.9'

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/rank.h"
 #include "commands.h"
 #include "installation.h"
 #include "message.h"
@@ -87,9 +88,10 @@ static int preload_for(char *const *command, const char *search_directory)
 			return status;
 		}
 	}
-	warning("with this glibc, a program that finds PAPI by an RPATH or by its whole path stays "
-		"on "
-		"stock PAPI\n  fix: put evfit run directly before that program");
+	if (job_rank() <= 0)
+		warning("with this glibc, a program that finds PAPI by an RPATH or by its whole "
+			"path stays on stock PAPI\n  fix: put evfit run directly before that "
+			"program");
 	return STATUS_OK;
 }
 
@@ -103,7 +105,7 @@ int put_on_evfit(char *const *command)
 		return STATUS_FAILED;
 	directory = must(strndup(redirector, (size_t)(strrchr(redirector, '/') - redirector)));
 	search_directory = format_text("%s/view/run", directory);
-	for (char *const *word = command; *word; word++)
+	for (char *const *word = command; *word && job_rank() <= 0; word++)
 		warn_of_program(*word, word == command, directory);
 	status = prepend_path("LD_LIBRARY_PATH", search_directory);
 	if (status == STATUS_OK && HAVE_FAST_AUDIT)

@@ -12,13 +12,16 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/rank.h"
 #include "messages.h"
 #include "papi_file.h"
 #include "papi_search.h"
 #include "static_tls.h"
 
 #define EXPORT __attribute__((visibility("default")))
-#define WARN(cause, fix, ...) dprintf(2, "evfit: warning: " cause "\n  fix: " fix "\n", __VA_ARGS__)
+#define WARN(cause, fix, ...)     \
+	(void)(job_rank() <= 0 && \
+	       dprintf(2, "evfit: warning: " cause "\n  fix: " fix "\n", __VA_ARGS__))
 
 /* Of the files that a name can mean. */
 struct candidates {
