@@ -140,6 +140,9 @@ for model in initial-exec global-dynamic; do
 	run "$EVFIT" run ./script "$work/$model" '' 'two words'
 	check "a library with much $model thread-local storage loads" exits 5 and prints '^3 two words$'
 done
+build_on 7.1 restarted 7.1/libpapi.so -L. -Wl,--no-as-needed,-rpath,"$work" -linitial-exec
+redirected ./restarted
+check 'and a warning is not repeated for it' exits 0 and test "$(grep -c 'lacks: cuda$' err)" = 1
 
 # As arguments they are inspected, but not run.
 RANDOM=1

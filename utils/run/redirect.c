@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 #include <limits.h>
 #include <link.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,9 +20,7 @@
 #include "static_tls.h"
 
 #define EXPORT __attribute__((visibility("default")))
-#define WARN(cause, fix, ...)     \
-	(void)(job_rank() <= 0 && \
-	       dprintf(2, "evfit: warning: " cause "\n  fix: " fix "\n", __VA_ARGS__))
+#define WARN(cause, fix, ...) warn("evfit: warning: " cause "\n  fix: " fix "\n", __VA_ARGS__)
 
 /* Of the files that a name can mean. */
 struct candidates {
@@ -36,14 +35,33 @@ static bool program_has_started;
 /* The first that the process asked for. A plain "libpapi.so" then means the same library. */
 static char soname_in_use[PAPI_SONAME_SIZE];
 
+/*
+ * This library has a libc of its own, and so its own stderr. That holds warnings back until the
+ * program starts, or each start of make_room_for_tls() would repeat them.
+ */
+__attribute__((format(printf, 1, 2))) static void warn(const char *format, ...)
+{
+	va_list arguments;
+
+	if (job_rank() > 0)
+		return;
+	va_start(arguments, format);
+	vfprintf(stderr, format, arguments);
+	va_end(arguments);
+	if (program_has_started)
+		fflush(stderr);
+}
+
 EXPORT unsigned int la_version(unsigned int version)
 {
+	static char held_warnings[BUFSIZ];
 	Dl_info self;
 
 	if (!dladdr(own_directory, &self) || !realpath(self.dli_fname, own_directory))
 		return 0;
 	*strrchr(own_directory, '/') = '\0';
 	under_evfit_run = getenv(RUN_VARIABLE) != NULL;
+	setvbuf(stderr, held_warnings, _IOFBF, sizeof(held_warnings));
 	return version < LAV_CURRENT ? version : LAV_CURRENT;
 }
 
@@ -148,6 +166,8 @@ EXPORT void la_activity(uintptr_t *cookie, unsigned int flag)
 	const struct link_map *first = (void *)*cookie; /* NOLINT(performance-no-int-to-ptr) */
 
 	/* The program's own list of libraries is whole, and their constructors come next. */
-	if (flag == LA_ACT_CONSISTENT && !*first->l_name)
+	if (flag == LA_ACT_CONSISTENT && !*first->l_name) {
 		program_has_started = true;
+		fflush(stderr);
+	}
 }
