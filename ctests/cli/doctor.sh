@@ -35,6 +35,8 @@ unknown-cpu user=root|unknown-cpu|.native_table == null and .presets >= 2
 zen3 user=root||.counters == 6 and .freeze_on_smi == null and .memory.source == "ibs"
 zen3|user-only sampling-permission|.problems[1] | (.cause | test("IBS")) and (.fix | test("perf_event_paranoid"))
 zen3 paranoid=1||.memory.source == "ibs"
+zen3-cpu-ibs paranoid=1|sampling-permission|.problems[0].fix | test("perf_event_paranoid=0")
+zen3-cpu-ibs paranoid=0||.memory.source == "ibs"
 watchdog user=root|nmi-watchdog|.counters == 5 and (.problems[0].fix | test("nmi_watchdog=0"))
 no-exclude-guest user=root||.presets >= 2
 vm user=root nmi_watchdog=1|no-pmu|.presets == 0 and .counters == 0 and .memory != null

@@ -173,6 +173,8 @@ static const struct test_case cases[] = {
 	CHOICE("per_cpu_ibs_gives_a_user_time", "zen3-cpu-ibs paranoid=1", "MEM_SAMPLES", TIME),
 	CHOICE("per_cpu_ibs_names_the_level_that_works", "zen3-cpu-ibs", "MEM_LOADS",
 	       .refusal = EVFIT_EPERMISSION, .says = "perf_event_paranoid=0"),
+	CHOICE("and_names_it_at_paranoid_1_too", "zen3-cpu-ibs paranoid=1", "MEM_LOADS",
+	       .refusal = EVFIT_EPERMISSION, .says = "perf_event_paranoid=0"),
 	CHOICE("ibs_does_not_claim_the_kernel", "zen3 user=root", "MEM_LOADS", IBS,
 	       .holds = { "pmu=ibs_op" }, .says = "discards the samples from kernel mode"),
 	CHOICE("power9", "power9", "MEM_SAMPLES", POWER,

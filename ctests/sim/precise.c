@@ -104,6 +104,10 @@ static const struct test_case cases[] = {
 		.remark = "ibs-period"),
 	REQUEST("per_cpu_ibs_is_passed_over", "zen3-cpu-ibs user=root", "cycles:ukP",
 		TEN_OVERFLOWS(SIM_ALL *SIM_CYCLES), .holds = "pmu=cpu precise_ip=0"),
+	REQUEST("per_cpu_ibs_is_not_called_unknown", "zen3-cpu-ibs paranoid=1", "ibs_op//",
+		.refusal = PAPI_EPERM, .says = "perf_event_paranoid=0"),
+	REQUEST("but_a_bad_code_for_it_is", "zen3-cpu-ibs paranoid=1", "ibs_op/config=0x100000/",
+		.refusal = PAPI_ENOEVNT),
 	REQUEST("slots_is_not_added_twice", "sapphire-rapids", "cpu/topdown-retiring/ cpu/slots/",
 		.weights = { SIM_RAW(0x8000), SIM_RAW(0x8000) + SIM_RAW(0x8100) + SIM_RAW(0x8200) +
 						      SIM_RAW(0x8300) }),

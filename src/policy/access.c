@@ -13,7 +13,6 @@
 
 #define EVERY_MODE (EVFIT_DOMAIN_USER | EVFIT_DOMAIN_KERNEL | EVFIT_DOMAIN_HYPERVISOR)
 #define EVERY_FLAG (EVFIT_INHERIT | EVFIT_MULTIPLEX | EVFIT_ON_EXEC | EVFIT_ON_CPU)
-#define FIX_CPU_ACCESS "sysctl kernel.perf_event_paranoid=0, or grant CAP_PERFMON"
 #define ANY_THREAD (UINT64_C(1) << 21)
 
 static atomic_int permitted; /* 0 until known */

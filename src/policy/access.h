@@ -12,5 +12,7 @@ int refuse_shortage(const struct fit *fit, int error);
 
 /* How to be allowed to count the kernel. */
 #define FIX_KERNEL_ACCESS "sysctl kernel.perf_event_paranoid=1, or grant CAP_PERFMON"
+/* How to be allowed to count a whole CPU. */
+#define FIX_CPU_ACCESS "sysctl kernel.perf_event_paranoid=0, or grant CAP_PERFMON"
 
 #endif

@@ -153,6 +153,26 @@ static int suspect_task(const struct inquiry *inquiry)
 			    pmu_name(fit));
 }
 
+/* The driver judges an event before the kernel asks whether this user may count a whole CPU. */
+static int suspect_ibs_on_cpus(const struct inquiry *inquiry)
+{
+	struct fit fit = inquiry->failure->fit;
+
+	/* Where kernel mode is denied, that denial comes before the driver's word. */
+	if (fit.pid == -1 || !fit_served_by(&fit, PMU_IBS) || kernel_try_target(0, -1, true) != 0)
+		return EVFIT_OK;
+	fit.pid = -1;
+	fit.cpu = sched_getcpu();
+	fit.attr.exclude_user = fit.attr.exclude_kernel = fit.attr.exclude_hv = 0;
+	fit.attr.exclude_guest = 0;
+	if (kernel_try(&fit) != EACCES)
+		return EVFIT_OK;
+	return evfit_refuse(EVFIT_EPERMISSION, FIX_CPU_ACCESS,
+			    "on this kernel the PMU %s counts only whole CPUs, which "
+			    "perf_event_paranoid %d does not allow",
+			    pmu_name(&fit), evfit_settings().paranoid);
+}
+
 static int suspect_cpu(const struct inquiry *inquiry)
 {
 	struct request relaxed = *inquiry->request;
@@ -188,8 +208,8 @@ int diagnose(const struct request *request, const struct target *target,
 	     const struct outcome *failure)
 {
 	static int (*const suspects[])(const struct inquiry *) = {
-		suspect_precision, suspect_sampling, suspect_guest_filter,
-		suspect_cpu,	   suspect_domain,   suspect_task,
+		suspect_precision, suspect_sampling, suspect_guest_filter, suspect_cpu,
+		suspect_domain,	   suspect_task,     suspect_ibs_on_cpus,
 	};
 	const struct inquiry inquiry = { request, target, failure };
 	const int error = failure->error;
