@@ -39,6 +39,7 @@ static void arm_would_ignore_precision(void)
 	assert_done(verdict("cycles:h"));
 	assert_refused(verdict("cycles:p"), EVFIT_EUNSUPPORTED, "would ignore");
 	assert_refused(verdict("arm_spe_0//"), EVFIT_EUNSUPPORTED, "SPE");
+	assert_contains(evfit_last_refusal()->fix, "MEM_TIME");
 }
 
 static void s390_counters_must_exist_and_cannot_interrupt(void)

@@ -51,7 +51,7 @@ static int veto_spe(const struct request *request, const struct fit *fit)
 	if (!fit_served_by(fit, PMU_SPE))
 		return EVFIT_OK;
 	return evfit_refuse(
-		EVFIT_EUNSUPPORTED, "record it with perf mem",
+		EVFIT_EUNSUPPORTED, "use MEM_TIME, which needs no sampling hardware",
 		"Arm SPE counts nothing: it writes packets, which evfit does not yet decode");
 }
 
