@@ -217,6 +217,25 @@ in two processes:pid = thread
 inexact addresses:flags = 1
 END
 
+# Two threads take turns of 5 ms on a line. Hardware samples one load in each turn, with FLAGS.
+turns() {
+	compose "$1" < <(
+		echo 'place function=count'
+		echo 'object name=counters'
+		for ((turn = 0; turn < 100; turn++)); do
+			thread=$((1 + turn % 2))
+			line="thread=$thread offset=$((8 * thread)) address=$((65536 + 8 * thread))"
+			samples 1 $((5 * turn)) source=3 period=1000 access=1 flags="$2" "$line"
+			samples 5 $((5 * turn)) source=6 period=1e6 access=2 flags=0
+		done
+	)
+}
+turns unmodified 0
+check 'no sharing: in turns, by the time alone' holds '.sharing == [] and .objects[0].contended == null'
+turns modified 2
+check "but there is where hardware found the line modified in another core's cache" holds \
+	'.objects[0].contended == 100 and (.sharing | map(.kind) == ["false"] and (.[0].weight | near(5e8; 2e7)))'
+
 compose team < <(
 	echo 'place function=f'
 	echo 'object name=grid'

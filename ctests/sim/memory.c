@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // The memory events on each machine: the source that is chosen, and the attributes that are sent.
+#include <string.h>
 #include <unistd.h>
 
 #include "../support/samples.h"
@@ -102,6 +103,55 @@ static void ibs_ops_that_touch_no_memory_are_discarded(void)
 	evfit_sampler_free(sampler);
 }
 
+static void assert_invalid_and_not_lost(struct evfit_sampler *sampler, uint64_t invalid)
+{
+	assert_near(totals_of(sampler).invalid, invalid, 1);
+	assert_int_equal(totals_of(sampler).lost, 0);
+	assert_contains(explanation_of(sampler), "could not be used");
+	assert_null(strstr(explanation_of(sampler), "drain more often"));
+	evfit_sampler_free(sampler);
+}
+
+static void pebs_collisions_are_not_blamed_on_the_reader(void)
+{
+	on_machine("skylake pebs_batches=1 pebs_collisions=1");
+
+	struct evfit_sampler *sampler = started_sampler("MEM_LOADS:period=20700", 0);
+
+	touch_pages(PAGES);
+	assert_evfit(evfit_sampler_stop(sampler), EVFIT_OK);
+	assert_int_equal(drain_into(sampler, NULL, 0), 0);
+	assert_invalid_and_not_lost(sampler, PAGES * SIM_RAW(0x1cd) / 20700);
+}
+
+static void nor_are_power_s_invalid_samples(void)
+{
+	on_machine("power10");
+
+	struct evfit_sampler *sampler = started_sampler("MEM_LOADS", 0);
+
+	sim_change("invalid_samples", 70);
+	assert_invalid_and_not_lost(sampler, 70);
+}
+
+static void but_its_full_ring_is(void)
+{
+	const struct evfit_sampler_options extras = { .size = sizeof(extras), .ring_bytes = 1 };
+	struct evfit_sampler *sampler = NULL;
+
+	on_machine("power10");
+	assert_evfit(evfit_sampler_open("MEM_LOADS:period=1", NULL, &extras, &sampler), EVFIT_OK);
+	assert_evfit(evfit_sampler_start(sampler), EVFIT_OK);
+	touch_pages(2000);
+	assert_evfit(evfit_sampler_stop(sampler), EVFIT_OK);
+
+	const int64_t delivered = drain_into(sampler, NULL, 0);
+
+	assert_faults(delivered + (int64_t)totals_of(sampler).lost, 2000);
+	assert_contains(explanation_of(sampler), "drain more often");
+	evfit_sampler_free(sampler);
+}
+
 static void an_old_kernel_s_losses_still_add_up(void)
 {
 	const struct evfit_sampler_options extras = { .size = sizeof(extras), .ring_bytes = 1 };
@@ -193,6 +243,9 @@ static const struct test_case cases[] = {
 	TEST(ibs_opens_on_each_cpu_where_it_cannot_follow_a_task, AS_CALLER),
 	TEST(a_helper_starts_its_event_and_nothing_is_invented, AS_CALLER),
 	TEST(ibs_ops_that_touch_no_memory_are_discarded, AS_CALLER),
+	TEST(pebs_collisions_are_not_blamed_on_the_reader, AS_CALLER),
+	TEST(nor_are_power_s_invalid_samples, AS_CALLER),
+	TEST(but_its_full_ring_is, AS_CALLER),
 	TEST(an_old_kernel_s_losses_still_add_up, AS_CALLER),
 };
 

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: BSD-3-Clause
 // Events for which the kernel would give a number that is no count.
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "support/request.h"
 
@@ -41,6 +43,34 @@ static void an_event_that_never_ran_is_an_error_and_the_set_stops(void)
 	assert_true(state & PAPI_STOPPED);
 	sim_change("running", 100);
 	assert_weights(set, 1, SIM_CYCLES);
+}
+
+static void keep_waking(void)
+{
+	for (;;)
+		usleep(1000);
+}
+
+/* Another process's group gets no trial run at the add. */
+static void so_it_is_in_an_attached_set(void)
+{
+	long long value;
+	pid_t child;
+	int set, status;
+
+	on_machine("skylake running=0");
+	set = empty_set();
+	child = start_child(keep_waking);
+	assert_ok(PAPI_attach(set, (unsigned long)child));
+	assert_ok(PAPI_add_named_event(set, "cycles"));
+	assert_ok(PAPI_start(set));
+	/* Its count is 0 until the child has run. */
+	while ((status = PAPI_read(set, &value)) == PAPI_OK && value == 0)
+		usleep(1000);
+	assert_papi(status, PAPI_ECNFLCT);
+	assert_papi(PAPI_stop(set, &value), PAPI_ECNFLCT);
+	assert_contains(last_refusal(), "cycles: it was not counted");
+	kill(child, SIGKILL);
 }
 
 static void the_other_events_keep_their_values(void)
@@ -143,6 +173,7 @@ static void a_gauge_without_a_reading_is_an_error(void)
 
 static const struct test_case cases[] = {
 	TEST(an_event_that_never_ran_is_an_error_and_the_set_stops, AS_CALLER),
+	TEST(so_it_is_in_an_attached_set, AS_CALLER),
 	TEST(the_other_events_keep_their_values, AS_CALLER),
 	TEST(a_multiplexed_event_may_miss_turns_but_not_all, AS_CALLER),
 	TEST(short_runs_add_up, AS_CALLER),

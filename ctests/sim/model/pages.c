@@ -53,6 +53,31 @@ void *pages_map(struct event *event, size_t size)
 	return shown;
 }
 
+static uint64_t *word_at(const struct perf_event_mmap_page *page, uint64_t position)
+{
+	return (uint64_t *)page +
+	       (page->data_offset + position % page->data_size) / sizeof(uint64_t);
+}
+
+/* intel_pmu_drain_pebs_nhm() logs a collision in place of its sample. Here it keeps the size. */
+static void collide_samples(const struct perf_event_mmap_page *page)
+{
+	struct perf_event_header header;
+
+	for (uint64_t at = page->data_tail; at < page->data_head; at += header.size) {
+		uint64_t *first = word_at(page, at + sizeof(header));
+
+		memcpy(&header, word_at(page, at), sizeof(header));
+		if (header.type != PERF_RECORD_SAMPLE)
+			continue;
+		header.type = PERF_RECORD_LOST_SAMPLES;
+		memcpy(word_at(page, at), &header, sizeof(header));
+		/* The event's id starts a sample, and ends any other record. */
+		*word_at(page, at + header.size - sizeof(uint64_t)) = *first;
+		*first = 1;
+	}
+}
+
 /* intel_pmu_drain_pebs_buffer() */
 static void flush_ring(const struct mapping *mapping)
 {
@@ -60,6 +85,8 @@ static void flush_ring(const struct mapping *mapping)
 
 	mapping->real->data_tail = tail;
 	memcpy(mapping->shown, mapping->real, mapping->size);
+	if (setting("pebs_collisions"))
+		collide_samples(mapping->shown);
 }
 
 static bool is_mapped_here(const struct event *event)

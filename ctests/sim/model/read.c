@@ -47,6 +47,14 @@ static void rewrite_count(struct event *event, uint64_t *word)
 		*word = (uint64_t)pmu_number(event->pmu, ".level");
 }
 
+/* POWER's record_and_restart() counts an invalid sample with those lost to a full ring. */
+static void rewrite_lost(const struct event *event, uint64_t format, uint64_t *word)
+{
+	if (format & FORMAT_LOST && event->pmu->driver == &power_driver &&
+	    event->attr.sample_type & PERF_SAMPLE_DATA_SRC)
+		*word += (uint64_t)setting("invalid_samples");
+}
+
 /* perf_read_one() and perf_read_group() give the layouts. */
 static void rewrite(struct event *event, uint64_t *words)
 {
@@ -59,12 +67,16 @@ static void rewrite(struct event *event, uint64_t *words)
 	if (!(format & PERF_FORMAT_GROUP)) {
 		rewrite_times(event, format, words + 1, words[0]);
 		rewrite_count(event, words);
+		rewrite_lost(event, format, words + head + stride - 2);
 		return;
 	}
 	rewrite_times(event->leader, format, words + 1, words[head]);
 	words += head;
-	for (event = event->leader; event && left; event = event->sibling, left--, words += stride)
+	for (event = event->leader; event && left;
+	     event = event->sibling, left--, words += stride) {
 		rewrite_count(event, words);
+		rewrite_lost(event, format, words + stride - 1);
+	}
 }
 
 static ssize_t read_simulated(struct event *event, void *buffer, size_t size)
