@@ -85,7 +85,7 @@ uint32_t evfit_default_domain(void)
 /* Intel's AnyThread bit, for which the kernel asks as much as for a whole CPU. */
 static bool counts_sibling_thread(const struct fit *fit)
 {
-	return fit_served_by(fit, PMU_CORE) && fit->attr.type == fit->pmu->id.type &&
+	return fit->pmu && fit->pmu->kind == PMU_CORE && fit->attr.type == fit->pmu->id.type &&
 	       (fit->attr.config & ANY_THREAD) && pmu_has(fit->pmu, "format/any");
 }
 
